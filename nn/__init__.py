@@ -1,0 +1,56 @@
+"""Perceptrons and multi-layer perceptrons on NumPy. A network is a value; training is a fold.
+
+To learn from it, read: activations, network, losses, backprop, optimizers, training.
+"""
+
+from nn import data, recipes
+from nn.activations import Activation, identity, relu, sigmoid, softmax, step, tanh, winner
+from nn.arrays import one_hot
+from nn.checks import DivergedError
+from nn.initializers import constant, glorot, he, mlp, perceptron, uniform
+from nn.linear import least_squares, proved_inseparable
+from nn.losses import Loss, cross_entropy, perceptron_loss, squared_error
+from nn.metrics import classes_of, evaluate
+from nn.network import Layer, Network
+from nn.optimizers import Optimizer, adam, freeze, lagged_momentum, momentum, sgd
+from nn.training import Update, fit, train
+
+__all__ = [
+    "Activation",
+    "DivergedError",
+    "Layer",
+    "Loss",
+    "Network",
+    "Optimizer",
+    "Update",
+    "adam",
+    "classes_of",
+    "constant",
+    "cross_entropy",
+    "data",
+    "evaluate",
+    "fit",
+    "freeze",
+    "glorot",
+    "he",
+    "identity",
+    "lagged_momentum",
+    "least_squares",
+    "mlp",
+    "momentum",
+    "one_hot",
+    "perceptron",
+    "perceptron_loss",
+    "proved_inseparable",
+    "recipes",
+    "relu",
+    "sgd",
+    "sigmoid",
+    "softmax",
+    "squared_error",
+    "step",
+    "tanh",
+    "train",
+    "uniform",
+    "winner",
+]

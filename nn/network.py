@@ -1,0 +1,155 @@
+"""Layers, their composition, and the forward pass."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nn.activations import Activation
+from nn.arrays import Array, Mask, finite, read_only
+
+
+@dataclass(frozen=True, init=False)
+class Layer:
+    """y = f(W x + b), with weights W of shape (units, inputs) and a bias b (units,) or None."""
+
+    weights: Array
+    bias: Array | None
+    activation: Activation
+
+    def __init__(self, weights: ArrayLike, bias: ArrayLike | None, activation: Activation) -> None:
+        weights = read_only(finite(weights, "weights").copy())
+        if weights.ndim != 2 or weights.size == 0:
+            raise ValueError(f"weights must have the shape (units, inputs), not {weights.shape}")
+        if bias is not None:
+            bias = read_only(finite(bias, "bias").copy())
+            if bias.shape != weights.shape[:1]:
+                raise ValueError(f"bias must have the shape {weights.shape[:1]}, not {bias.shape}")
+        if not isinstance(activation, Activation):
+            raise TypeError(f"activation must be one such as nn.tanh, not {activation!r}")
+        vars(self).update(weights=weights, bias=bias, activation=activation)
+
+    @classmethod
+    def from_matrix(cls, matrix: ArrayLike, activation: Activation) -> "Layer":
+        """A layer from one matrix whose first column is the bias."""
+        rows = finite(matrix, "matrix")
+        if rows.ndim != 2 or rows.shape[1] < 2:
+            raise ValueError(f"matrix must have the shape (units, 1 + inputs), not {rows.shape}")
+        return cls(rows[:, 1:], rows[:, 0], activation)
+
+    @property
+    def layers(self) -> tuple["Layer"]:
+        """A layer can stand wherever a network does."""
+        return (self,)
+
+    def __rshift__(self, other: "Layer | Network") -> "Network":
+        return Network([self, *other.layers])
+
+    def __call__(self, inputs: ArrayLike) -> Array:
+        return Network([self])(inputs)
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Layer)
+            and self.activation == other.activation
+            and np.array_equal(self.weights, other.weights)
+            and np.array_equal(np.asarray(self.bias), np.asarray(other.bias))
+        )
+
+
+class Pass(NamedTuple):
+    """What one layer saw and produced, with a row for each sample."""
+
+    inputs: Array
+    sums: Array
+    outputs: Array
+
+
+@dataclass(frozen=True, init=False)
+class Network:
+    """Layers applied one after another: `first >> second` is `Network([first, second])`."""
+
+    layers: tuple[Layer, ...]
+
+    def __init__(self, layers: Iterable[Layer]) -> None:
+        layers = tuple(layers)
+        if not layers:
+            raise ValueError("a network needs at least one layer")
+        for number, (first, second) in enumerate(pairwise(layers), start=1):
+            if len(first.weights) != second.weights.shape[1]:
+                raise ValueError(
+                    f"layer {number} gives {len(first.weights)} outputs, "
+                    f"but layer {number + 1} takes {second.weights.shape[1]} inputs"
+                )
+        vars(self).update(layers=layers)
+
+    def __rshift__(self, other: "Layer | Network") -> "Network":
+        return Network([*self.layers, *other.layers])
+
+    def __call__(self, inputs: ArrayLike) -> Array:
+        """The outputs for (samples, features), or for one sample."""
+        outputs = self.forward(self.checked(inputs))[-1].outputs
+        return outputs if np.ndim(inputs) == 2 else outputs[0]
+
+    def forward(self, inputs: Array) -> list[Pass]:
+        """The forward pass, for inputs that are already `checked`."""
+        passes = []
+        for layer in self.layers:
+            sums = inputs.dot(layer.weights.T)  # z = W x + b
+            if layer.bias is not None:
+                sums += layer.bias
+            outputs = layer.activation.apply(sums)  # y = f(z)
+            passes.append(Pass(inputs, sums, outputs))
+            inputs = outputs
+        return passes
+
+    def checked(self, inputs: ArrayLike) -> Array:
+        """`inputs` as (samples, features), if they suit this network."""
+        rows = np.atleast_2d(finite(inputs, "inputs"))
+        if rows.ndim != 2 or rows.shape[1] != self.sizes[0]:
+            raise ValueError(
+                f"inputs must have the shape (samples, {self.sizes[0]}), or ({self.sizes[0]},) "
+                f"for one sample, not {np.shape(inputs)}"
+            )
+        return rows
+
+    @property
+    def sizes(self) -> tuple[int, ...]:
+        """The number of inputs, then of units in each layer: (2, 8, 1)."""
+        return (self.layers[0].weights.shape[1], *(len(layer.weights) for layer in self.layers))
+
+    @cached_property
+    def parameters(self) -> Array:
+        """Each layer's weights, then its bias, in one vector: all that an optimizer sees."""
+        parts = (part for layer in self.layers for part in (layer.weights, layer.bias))
+        return read_only(np.concatenate([part for part in parts if part is not None], axis=None))
+
+    @property
+    def is_bias(self) -> Mask:
+        """Which of `parameters` are biases."""
+        parts = (part for layer in self.layers for part in (layer.weights, layer.bias))
+        return np.concatenate([np.full(p.size, p.ndim == 1) for p in parts if p is not None])
+
+    def moved(self, change: Array) -> "Network":
+        """A network of the same shape, with `change` added to its parameters.
+
+        This runs for every update, so its layers are views of one vector and skip the checks.
+        """
+        parameters = read_only(self.parameters + change)
+        layers, end = [], 0
+        for old in self.layers:
+            start, end = end, end + old.weights.size
+            weights, bias = parameters[start:end].reshape(old.weights.shape), None
+            if old.bias is not None:
+                start, end = end, end + old.bias.size
+                bias = parameters[start:end]
+            layer = object.__new__(Layer)
+            vars(layer).update(weights=weights, bias=bias, activation=old.activation)
+            layers.append(layer)
+        network = object.__new__(Network)
+        vars(network).update(layers=tuple(layers), parameters=parameters)
+        return network
