@@ -5,11 +5,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nn.activations import Activation, identity, relu
+from nn.activations import Activation, identity, relu, tanh
 from nn.arrays import Array, Indexes
 from nn.checks import checked_samples
 from nn.losses import Loss, squared_error
 from nn.network import Network, Pass
+
+_SUM_AT_HALF = {identity: 0.5, relu: 0.5, tanh: float(np.arctanh(0.5))}
 
 
 class Result(NamedTuple):
@@ -20,8 +22,8 @@ class Result(NamedTuple):
 
 def classes_of(outputs: Array) -> Indexes:
     """Class numbers for (samples, outputs): above ½ for one output, else the largest."""
-    chosen: Indexes = outputs[:, 0] > 0.5 if outputs.shape[1] == 1 else outputs.argmax(axis=1)
-    return chosen.astype(np.intp)
+    chosen = outputs[:, 0] > 0.5 if outputs.shape[1] == 1 else outputs.argmax(axis=1)
+    return np.asarray(chosen, dtype=np.intp)
 
 
 def margins(activation: Activation, last: Pass) -> Array:
@@ -31,10 +33,11 @@ def margins(activation: Activation, last: Pass) -> Array:
     """
     sums = last.sums
     if sums.shape[1] == 1:
-        lead = sums - 0.5 if activation in (identity, relu) else sums
+        lead = sums - _SUM_AT_HALF.get(activation, 0.0)
         return np.hstack([-lead, lead])
     rivals = [np.delete(sums.T, own, axis=0).max(axis=0) for own in range(sums.shape[1])]
-    return sums - np.column_stack(rivals)
+    leads: Array = sums - np.column_stack(rivals)
+    return leads
 
 
 def r_squared(outputs: Array, targets: Array) -> float:

@@ -100,7 +100,7 @@ def _arms(count: int, turns: float, size: int, noise: float, seed: int) -> Datas
     return _scattered(shape, count, size, noise, seed)
 
 
-def spiral(size: int = 500, noise: float = 0.02, seed: int = 0) -> Dataset:
+def spiral(size: int = 500, noise: float = 0.015, seed: int = 0) -> Dataset:
     return _arms(2, 1.75, size, noise, seed)
 
 
@@ -116,7 +116,7 @@ def _measured(
     return Dataset(points, height(points) + random.normal(0, noise, size), bounds=BOUNDS)
 
 
-def curve(size: int = 200, noise: float = 0.08, seed: int = 0) -> Dataset:
+def curve(size: int = 200, noise: float = 0.06, seed: int = 0) -> Dataset:
     return _measured(lambda x: np.sin(x[:, 0]) + x[:, 0] / 8, 1, size, noise, seed)
 
 

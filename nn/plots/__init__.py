@@ -1,0 +1,26 @@
+"""Matplotlib figures of data and networks, for the page and for notebooks.
+
+`DataPlot().show(problem, network).save("regions.png")`
+"""
+
+from nn.plots.activation import ActivationPlot
+from nn.plots.base import Plot, Sheet
+from nn.plots.data import DataPlot
+from nn.plots.hidden import HiddenPlot
+from nn.plots.history import Curve, HistoryPlot
+from nn.plots.network import NetworkPlot
+from nn.plots.theme import DARK, LIGHT, Theme
+
+__all__ = [
+    "DARK",
+    "LIGHT",
+    "ActivationPlot",
+    "Curve",
+    "DataPlot",
+    "HiddenPlot",
+    "HistoryPlot",
+    "NetworkPlot",
+    "Plot",
+    "Sheet",
+    "Theme",
+]

@@ -1,0 +1,26 @@
+"""An activation function and its slope."""
+
+from typing import Self
+
+import numpy as np
+
+from nn.activations import Activation
+from nn.plots.base import Plot
+
+
+class ActivationPlot(Plot):
+    margins = (24.0, 6.0, 8.0, 20.0)
+
+    def show(self, activation: Activation) -> Self:
+        sums = np.linspace(-3, 3, 241)
+        outputs = activation.apply(sums)
+        slopes = activation.slope(outputs) if activation.slope else np.zeros_like(sums)
+        value, slope = self.lines("curves", 2)
+        value.set(data=(sums, outputs), color=self.theme.accent, linewidth=2.2, zorder=3)
+        slope.set(data=(sums, slopes), color=self.theme.muted, linewidth=1.5, linestyle="--")
+        ticks = [-1, 0, 1] if outputs.min() < 0 else [0, 1]
+        self.axes.set(xticks=[-2, 0, 2], yticks=ticks)
+        self.axes.grid(color=self.theme.line, linewidth=1)
+        self.limit((-3, 3), (ticks[0] - 0.15, 1.15 if outputs.max() <= 1 else 1.8))
+        self.entitle("weighted sum", "output", {activation.name: value, "slope": slope})
+        return self

@@ -1,0 +1,132 @@
+"""What a network has learned, over the data, in the data's own units."""
+
+from typing import Self
+
+import numpy as np
+from matplotlib.patches import FancyArrowPatch
+
+from nn.arrays import Array
+from nn.data import Problem
+from nn.metrics import margins
+from nn.network import Network
+from nn.plots.base import Sheet
+from nn.plots.grid import Plane, plane_of
+from nn.plots.heat import Neuron, neuron_heat
+from nn.plots.maps import MapPlot
+
+_MOST_CONTRIBUTIONS = 16
+_ARROW_LENGTH = 56
+
+
+class DataPlot(MapPlot):
+    """Decision regions, a regression's heat map, or its curve when there is a single feature."""
+
+    def __init__(self, sheet: Sheet | None = None) -> None:
+        super().__init__(sheet)
+        self._arrow = self.moving(
+            FancyArrowPatch(
+                (0, 0),
+                (0, 0),
+                arrowstyle="-|>",
+                mutation_scale=16,
+                shrinkA=0,
+                shrinkB=0,
+                linewidth=2,
+                color=self.theme.ink,
+                zorder=6,
+            )
+        )
+
+    def show(
+        self,
+        problem: Problem,
+        network: Network,
+        axes: tuple[int, int] = (0, 1),
+        *,
+        test: bool = True,
+        hard: bool = False,
+        neuron: Neuron | None = None,
+        rival: Network | None = None,
+        ringed: int | None = None,
+    ) -> Self:
+        """`neuron` shows that neuron instead, `rival` is dashed, and row `ringed` is circled."""
+        plane = plane_of(problem, axes)
+        field = plane.field(network)
+        self.limit(plane.x, plane.y)
+        is_curve = problem.regression and plane.flat
+        if is_curve:
+            self.shade_heat(field.xs, field.ys, np.zeros(len(field.passes[0].inputs)))
+        elif neuron or problem.regression:
+            shown = neuron or (len(network.layers), 0)
+            self.shade_heat(field.xs, field.ys, neuron_heat(problem, network, field, shown))
+        else:
+            output = network.layers[-1].activation
+            self.shade_classes(field.xs, field.ys, output, field.passes[-1], hard)
+        self._draw_curves(plane, network if is_curve else None, neuron, rival)
+        leads: Array = np.empty((0, 0))
+        if rival is not None and not problem.regression:
+            last = rival.forward(field.passes[0].inputs)[-1]
+            leads = margins(rival.layers[-1].activation, last).T
+        self.dash(field.xs, field.ys, leads)
+        self._draw_arrow(plane, network)
+        ring = {"marker": "o", "ms": 19, "mfc": "none", "mec": self.theme.ink, "mew": 2}
+        for line in self.lines("ring", int(ringed is not None), zorder=7, **ring):
+            line.set_data(plane.points[ringed, :, None])
+        note = "  (a slice: other features at their mean)" if plane.is_slice else ""
+        legend = self.scatter(problem, plane.points, test)
+        self.entitle(plane.titles[0] + note * self.sheet.titled, plane.titles[1], legend)
+        return self
+
+    def _draw_curves(
+        self, plane: Plane, network: Network | None, neuron: Neuron | None, rival: Network | None
+    ) -> None:
+        """The fitted curve, and the part of it that each neuron of the last hidden layer adds."""
+        curves: list[tuple[Array, str, float, str]] = []
+        xs, scaler, theme = np.empty(0), plane.problem.target_scaler, self.theme
+        if network is not None:
+            field = plane.field(network)
+            xs, last = field.xs, field.passes[-1]
+            parts = last.inputs[: len(xs)] * network.layers[-1].weights
+            parts = scaler.undo(parts - parts.mean(axis=0))
+            if len(network.layers) > 1:
+                largest = np.argsort(-np.ptp(parts, axis=0))[:_MOST_CONTRIBUTIONS]
+                curves += [(parts[:, unit], theme.muted, 0.7, "-") for unit in largest]
+            curves.append((scaler.undo(last.outputs[: len(xs), 0]), theme.ink, 2.4, "-"))
+            if rival is not None:
+                line = rival(field.passes[0].inputs[: len(xs)])[:, 0]
+                curves.append((scaler.undo(line), theme.accent, 2, "--"))
+            if neuron and neuron[0] == len(network.layers) - 1:
+                curves.append((parts[:, neuron[1]], theme.negative, 2.6, "-"))
+            elif neuron:
+                heat = neuron_heat(plane.problem, network, field, neuron)[0]
+                curves.append((np.interp(heat, (-1.15, 1.15), plane.y), theme.negative, 2.6, "-"))
+        lines = self.lines("curves", len(curves), zorder=5)
+        for drawn, (ys, colour, width, style) in zip(lines, curves, strict=True):
+            drawn.set_data(xs, ys)
+            drawn.set_color(colour)
+            drawn.set_linewidth(width)
+            drawn.set_linestyle(style)
+
+    def _draw_arrow(self, plane: Plane, network: Network) -> None:
+        """A single unit's weights point across its line, to the side where it fires."""
+        self._arrow.set_visible(False)
+        if not has_arrow(plane, network):
+            return
+        # Work in screen pixels, where a right angle looks like one.
+        centre = np.array([sum(plane.x), sum(plane.y)]) / 2
+        per_pixel = np.array([np.ptp(plane.x), np.ptp(plane.y)]) / self.box[2:]
+        probes = centre + np.array([[0, 0], [1, 0], [0, 1]]) * per_pixel
+        last = network.forward(plane.inputs_at(*probes.T))[-1]
+        lead = margins(network.layers[0].activation, last)[:, 1]
+        slope = lead[1:] - lead[0]
+        if steepness := float(np.hypot(*slope)):
+            foot = centre - lead[0] * slope / steepness**2 * per_pixel
+            tip = foot + _ARROW_LENGTH * slope / steepness * per_pixel
+            self._arrow.set_positions(tuple(foot), tuple(tip))
+            self._arrow.set_visible(bool(np.abs((foot - centre) / per_pixel).max() < 1000))
+
+
+def has_arrow(plane: Plane, network: Network) -> bool:
+    """Whether the boundary is one straight line."""
+    straight = set(plane.problem.terms) <= {"x1", "x2"} and not plane.problem.regression
+    return straight and network.sizes[1:] == (1,)

@@ -1,0 +1,135 @@
+"""The network itself: a heat map for each neuron, a line for each weight, a dot for each bias."""
+
+from collections.abc import Collection
+from typing import Any, Self
+
+import numpy as np
+from matplotlib.collections import PathCollection
+from matplotlib.colors import to_rgba_array
+from matplotlib.path import Path
+from matplotlib.transforms import IdentityTransform
+
+from nn.arrays import Array
+from nn.data import Problem
+from nn.network import Network
+from nn.plots.base import Plot, Sheet
+from nn.plots.grid import plane_of
+from nn.plots.heat import Neuron, neuron_heat
+from nn.plots.layout import Layout, Link, lay_out
+from nn.plots.theme import ramp
+from nn.plots.tiles import Tile, Tiles
+
+_BEZIER = [Path.MOVETO, Path.CURVE4, Path.CURVE4, Path.CURVE4]
+_CHARACTER_WIDTH = 7
+
+
+class NetworkPlot(Plot):
+    margins = (0.0, 0.0, 0.0, 0.0)
+    has_axes = False
+
+    def __init__(self, sheet: Sheet | None = None) -> None:
+        super().__init__(sheet)
+        self.limit((0, self.sheet.width), (self.sheet.height, 0))
+        self._links = self.moving(PathCollection([], facecolors="none", zorder=1))
+        self._tiles = self.moving(Tiles(self.theme.muted))
+        self._biases = self.moving(
+            PathCollection(
+                [Path.unit_circle()],
+                sizes=[1],
+                offsets=np.empty((0, 2)),
+                zorder=3,
+                offset_transform=self.axes.transData,
+                edgecolors=self.theme.muted,
+                linewidths=0.8,
+            )
+        )
+        self._biases.set_transform(IdentityTransform())
+        self._signs = to_rgba_array([self.theme.negative, self.theme.positive])
+        self.layout: Layout | None = None
+
+    def show(
+        self,
+        problem: Problem,
+        network: Network,
+        axes: tuple[int, int] = (0, 1),
+        *,
+        chosen: Neuron | None = None,
+        lit: Collection[Link] = (),
+    ) -> Self:
+        """`chosen` is shown even in a layer too wide to draw whole. Links not `lit` fade."""
+        labels = self._room(problem.input_names), self._room(problem.output_names)
+        layout = lay_out(network.sizes, *self.size, labels, chosen)
+        if layout is not self.layout:
+            self.layout = layout
+            self._links.set_paths([Path(curve, _BEZIER) for curve in layout.curves])
+        self._draw_links(layout, network, lit)
+        self._draw_biases(layout, network)
+        field, theme = plane_of(problem, axes).field(network), self.theme
+        tiles = []
+        for (column, unit), (x, y) in layout.neurons.items():
+            is_class = column == len(network.layers) and network.sizes[-1] > 1
+            ends = (theme.neutral, theme.colour(unit)) if is_class else theme.classes[:2]
+            heat = neuron_heat(problem, network, field, (column, unit))
+            tiles.append(Tile(x, y, layout.tile, 0.74 * heat, ramp(theme, *ends)))
+        self._tiles.tiles = tiles
+        if self.sheet.titled:
+            self._write_names(layout, problem)
+        return self
+
+    def _room(self, names: tuple[str, ...]) -> int:
+        wanted = 16 + _CHARACTER_WIDTH * max(map(len, names))
+        return int(np.clip(wanted, 30, self.sheet.width * (0.3 if self.sheet.titled else 0.22)))
+
+    def _draw_links(self, layout: Layout, network: Network, lit: Collection[Link]) -> None:
+        shown = layout.shown
+        weights = np.concatenate(
+            [
+                layer.weights[shown[index + 1]][:, shown[index]].ravel()
+                for index, layer in enumerate(network.layers)
+            ]
+        )
+        strength, colours = self._encode(weights, network)
+        colours[:, 3] = 0.3 + 0.6 * strength
+        colours[weights == 0] = to_rgba_array(self.theme.muted, 0.45)
+        widths = 0.7 + strength * min(4.5, layout.tile / 9)
+        if lit:
+            is_lit = np.array([link in lit for link in layout.links])
+            colours[:, 3] = np.where(is_lit, 1, colours[:, 3] * 0.3)
+            widths += 0.6 * is_lit
+        self._links.set_linewidth(widths)  # type: ignore[arg-type]
+        self._links.set_edgecolor(colours)  # type: ignore[arg-type]
+
+    def _draw_biases(self, layout: Layout, network: Network) -> None:
+        places, values = [], []
+        for (column, unit), (x, y) in layout.neurons.items():
+            if column and (bias := network.layers[column - 1].bias) is not None:
+                places.append((x - layout.tile / 2, y + layout.tile / 2))
+                values.append(bias[unit])
+        strength, colours = self._encode(np.array(values), network)
+        colours[np.array(values) == 0] = to_rgba_array(self.theme.paper)
+        self._biases.set_offsets(np.reshape(places, (-1, 2)))
+        self._biases.set_sizes((2.6 + strength * min(4, layout.tile / 9)) ** 2)
+        self._biases.set_facecolor(colours)  # type: ignore[arg-type]
+
+    def _encode(self, values: Array, network: Network) -> tuple[Array, Array]:
+        """Size from 0 to 1, levelling off so that one huge weight hides no others; and colour."""
+        half = 1.5
+        if network.layers[-1].activation.slope is None:  # only their proportions matter
+            half = float(np.abs(network.parameters).max()) / 2 or 1
+        return np.abs(values) / (np.abs(values) + half), self._signs[(values > 0).astype(np.intp)]
+
+    def _write_names(self, layout: Layout, problem: Problem) -> None:
+        for text in list(self.axes.texts):
+            text.remove()
+        style: dict[str, Any] = {"color": self.theme.ink, "size": 11, "parse_math": False}
+        gap, last = layout.tile / 2 + 6, len(layout.columns) - 1
+        for (column, unit), (x, y) in layout.neurons.items():
+            if column == 0:
+                self.axes.text(
+                    x - gap, y, problem.input_names[unit], ha="right", va="center", **style
+                )
+            elif column == last:
+                self.axes.text(x + gap, y, problem.output_names[unit], va="center", **style)
+        for column, (count, y) in layout.more.items():
+            self.axes.text(layout.columns[column], y, f"+{count}", ha="center", **style)
+        self.invalidate()
