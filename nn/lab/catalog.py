@@ -1,0 +1,91 @@
+"""The datasets on offer, each with the settings that suit it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from inspect import signature
+from typing import Any
+
+from nn.data import Dataset, bundled, generated
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    title: str
+    about: str
+    load: Callable[..., Dataset]  # takes size, noise and seed if `generated`
+    features: int = 2
+    generated: bool = False
+    regression: bool = False
+    suggested: Mapping[str, Any] = field(default_factory=dict)  # for any model
+    for_mlp: Mapping[str, Any] = field(default_factory=dict)
+    dot: float = 2.2  # the size of a point in its thumbnail
+
+
+def _made(
+    title: str, about: str, load: Callable[..., Dataset], split: int = 70, **for_mlp: object
+) -> Source:
+    """A generated set, whose size and noise are its function's defaults."""
+    size, noise = (signature(load).parameters[name].default for name in ("size", "noise"))
+    sample = load(size=8)
+    is_gate = sample.bounds != generated.BOUNDS
+    suggested = {"size": size, "noise": noise, "split": split}
+    if is_gate:  # unscaled, so that the weights are those of the textbooks
+        suggested["scaling"] = "none"
+    features, regression = len(sample.names), not sample.classes
+    dot = 7 if is_gate else 2.2
+    return Source(title, about, load, features, True, regression, suggested, for_mlp, dot)
+
+
+_STARTER = (
+    (-4, 3, 0), (-2.5, 4.2, 0), (-4.4, 0.5, 0), (0.4, 4.4, 0), (3, 3.8, 0), (4.4, 1.4, 0),
+    (-1.4, 1, 1), (0.6, 1.6, 1), (1.8, 0, 1), (-0.4, -1, 1), (-2.4, -1.8, 1),
+    (-3, -4.4, 2), (0, -4, 2), (2.6, -3.6, 2), (4.4, -2.2, 2),
+)  # fmt: skip
+
+_GATE = {"layers": (4,), "rate": 0.01, "epochs": 40}
+
+SOURCES = {
+    "and": _made("AND", "True only when both inputs are on", generated.and_gate, 70, **_GATE),
+    "or": _made("OR", "True when either input is on", generated.or_gate, 70, **_GATE),
+    "xor": _made("XOR", "True when exactly one input is on", generated.xor, 70, **_GATE),
+    "separable": _made(
+        "Separable", "Two clusters in three dimensions", generated.separable, 70, **_GATE
+    ),
+    "blobs": _made("Blobs", "Two clouds", generated.blobs, layers=(3,), rate=0.003, epochs=40),
+    "circles": _made("Circles", "A disc inside a ring", generated.circles, layers=(6,), rate=0.005),
+    "moons": _made("Moons", "Two interlocking arcs", generated.moons, layers=(6, 4), rate=0.005),
+    "quadrants": _made(
+        "Quadrants", "XOR, filling the plane", generated.quadrants, layers=(6, 4), rate=0.005
+    ),
+    "spiral": _made(
+        "Spiral", "Two arms wound together", generated.spiral, 50,
+        layers=(16, 16), init="wide", batch=25, epochs=250,
+    ),
+    "spiral3": _made(
+        "3 spirals", "Three arms, three classes", generated.three_spirals,
+        layers=(8, 8), batch=20, epochs=150,
+    ),
+    "curve": _made(
+        "Curve", "Regression: a wave, from one input", generated.curve,
+        layers=(8,), init="wide", rate=0.02, epochs=200,
+    ),
+    "plane": _made(
+        "Plane", "Regression: a slope", generated.plane, layers=(3,), rate=0.003, epochs=60
+    ),
+    "bumps": _made(
+        "Bumps", "Regression: hills and hollows", generated.bumps,
+        layers=(10, 8), init="wide", batch=20, epochs=200,
+    ),
+    "drawn": Source(
+        "Draw", "Place your own points", generated.drawn, dot=4.5,
+        suggested={"split": 100, "points": _STARTER}, for_mlp={"layers": (8,), "epochs": 400},
+    ),
+    "iris": Source(
+        "Iris", "150 flowers of three species", bundled.iris, features=4,
+        suggested={"x": 2, "y": 3}, for_mlp={"layers": (6,), "rate": 0.005},
+    ),
+    "penguins": Source(
+        "Penguins", "342 penguins of three species", bundled.penguins, features=4,
+        for_mlp={"layers": (6,), "rate": 0.003, "epochs": 60},
+    ),
+}  # fmt: skip

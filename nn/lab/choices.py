@@ -1,0 +1,75 @@
+"""From what a user chose to a full set of settings: whatever is not chosen suits what is."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from nn.lab.catalog import SOURCES, Source
+from nn.lab.settings import SETTINGS, Settings
+
+Choices = Mapping[str, Any]
+
+_RATES = {"sgd": 0.1, "momentum": 0.02, "lagged": 0.1, "adam": 0.01}
+_SINGLE_LAYER: dict[str, Choices] = {
+    "perceptron": {"rate": 0.05, "batch": 1, "epochs": None},
+    "adaline": {"rate": 0.01, "epochs": 50},
+    "logistic": {"rate": 0.1, "epochs": 100},
+}
+
+
+class Resolved(NamedTuple):
+    settings: Settings
+    choices: dict[str, Any]  # those that hold, and differ from what is suggested
+    unsuited: list[str]  # the keys of those that do not hold
+
+
+def resolve(choices: Choices, source: Source | None = None) -> Resolved:
+    """`source` stands in for the catalog's, when the data is the user's own."""
+    settings = Settings(source or SOURCES[choices.get("dataset", Settings.dataset)])
+    kept, unsuited = {}, []
+    for key, setting in SETTINGS.items():
+        value: Any = suggestion(settings, key)
+        if key in choices and choices[key] != value:
+            if setting.applies(settings) and setting.allows(settings, choices[key]):
+                value = kept[key] = choices[key]
+            else:
+                unsuited.append(key)
+        if value != getattr(settings, key):
+            settings = replace(settings, **{key: value})
+    return Resolved(settings, kept, unsuited)
+
+
+def suggestion(so_far: Settings, key: str) -> object:
+    """The value that suits the settings declared before `key`."""
+    source = so_far.source
+    suggested = dict(source.suggested)
+    if source.features == 1:
+        suggested["features"] = ("x1",)
+    if source.regression:
+        suggested["rule"] = "adaline"
+    if source.regression or so_far.output in ("tanh", "identity"):
+        suggested["loss"] = "squared"
+    if so_far.model == "mlp":
+        suggested |= source.for_mlp
+    else:
+        suggested |= {"init": "zero", "optimizer": "sgd", **_SINGLE_LAYER[so_far.rule]}
+    if so_far.optimizer != suggested.get("optimizer", Settings.optimizer):
+        suggested["rate"] = _RATES[so_far.optimizer]
+    if suggested.get("y", Settings.y) == so_far.x:
+        suggested["y"] = suggested.get("x", Settings.x)
+    return suggested.get(key, getattr(Settings, key))
+
+
+# A choice made for one dataset, model or optimizer would be a trap under another.
+_OUTDATES = {
+    "dataset": ("noise", "size", "split", "features", "scaling", "x", "y"),
+    "model": ("init", "optimizer", "rate", "batch", "epochs"),
+    "rule": ("optimizer", "rate", "batch", "epochs"),
+    "optimizer": ("rate",),
+}
+
+
+def choose(choices: Choices, key: str, value: object) -> dict[str, Any]:
+    """`choices` after one more, made in the form."""
+    outdated = _OUTDATES.get(key, ())
+    return {k: v for k, v in choices.items() if k not in outdated} | {key: value}

@@ -1,0 +1,28 @@
+"""Numbers as people read them."""
+
+from nn.metrics import Result
+
+NOTHING = "–"
+
+
+def number(value: float, decimals: int = 3) -> str:
+    """Fixed decimals where they tell enough, and otherwise a power of ten."""
+    if abs(value) >= 1e5 or 0 < abs(value) < 10.0**-decimals:
+        mantissa, exponent = f"{value:.1e}".split("e")
+        return f"{mantissa}e{int(exponent)}".replace("-", "−")
+    return f"{value + 0:.{decimals if abs(value) < 100 else 1}f}".replace("-", "−")
+
+
+def brief(value: float, digits: int = 4) -> str:
+    return f"{value + 0:.{digits}g}".replace("-", "−")
+
+
+def score(result: Result, regression: bool) -> str:
+    if regression:
+        return number(result.score)
+    # Rounding must not turn a few mistakes into 100%.
+    return f"{min(result.score, 0.999) if result.mistakes else 1:.1%}"
+
+
+def count(amount: int, noun: str) -> str:
+    return f"{amount:,} {noun}{'s' * (amount != 1)}"

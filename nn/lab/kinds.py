@@ -1,0 +1,136 @@
+"""The kinds of value that a setting can have: how each is read from text and written back.
+
+`read` raises a ValueError that says what would have been right.
+"""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from nn.data.generated import LETTERS
+
+Point = tuple[float, float, int]
+
+MOST_LAYERS, MOST_UNITS = 6, 256
+MOST_POINTS = 500
+
+
+class Kind(Protocol):
+    def read(self, text: str) -> Any: ...  # noqa: ANN401
+    def write(self, value: Any) -> str: ...  # noqa: ANN401
+
+
+def exact(value: float) -> str:
+    """The shortest text that reads back as the same number."""
+    return repr(value + 0.0).removesuffix(".0").replace("e+", "e")
+
+
+@dataclass(frozen=True)
+class Number:
+    low: float
+    high: float
+    whole: bool = False
+    word: str | None = None  # stands for None
+    step: float | None = None  # makes it a slider
+    ladder: tuple[float, ...] = ()  # where its − and + buttons go
+
+    def read(self, text: str) -> float | None:
+        if self.word and text.strip().lower() == self.word:
+            return None
+        text = text.replace("−", "-")
+        try:
+            value = float(text if self.whole else text.replace(",", "."))
+        except ValueError:
+            value = math.nan
+        if not self.low <= value <= self.high or (self.whole and not value.is_integer()):
+            limits = f"from {exact(self.low)} to {exact(self.high)}"
+            other = f", or “{self.word}”" if self.word else ""
+            raise ValueError(f"a {'whole ' * self.whole}number {limits}{other}")
+        return int(value) if self.whole else value
+
+    def write(self, value: float | None) -> str:
+        return str(self.word) if value is None else exact(value)
+
+
+@dataclass(frozen=True)
+class Choice:
+    options: Mapping[str, str]  # value: label
+
+    def read(self, text: str) -> str:
+        if text.lower() not in self.options:
+            raise ValueError("one of " + ", ".join(self.options))
+        return text.lower()
+
+    def write(self, value: str) -> str:
+        return value
+
+
+@dataclass(frozen=True)
+class Several:
+    options: Mapping[str, str]
+    least: int = 0
+
+    def read(self, text: str) -> tuple[str, ...]:
+        chosen = set(filter(None, text.lower().split(",")))
+        if len(chosen) < self.least or not chosen <= set(self.options):
+            raise ValueError("one or more of " + ", ".join(self.options))
+        return tuple(option for option in self.options if option in chosen)
+
+    def write(self, value: tuple[str, ...]) -> str:
+        return ",".join(value)
+
+
+class Switch:
+    def read(self, text: str) -> bool:
+        return Choice({"1": "on", "0": "off"}).read(text) == "1"
+
+    def write(self, value: bool) -> str:
+        return str(int(value))
+
+
+@dataclass(frozen=True)
+class Text:
+    longest: int
+
+    def read(self, text: str) -> str:
+        if len(text) > self.longest:
+            raise ValueError(f"at most {self.longest} characters")
+        return " ".join(text.split())
+
+    def write(self, value: str) -> str:
+        return value
+
+
+class Layers:
+    def read(self, text: str) -> tuple[int, ...]:
+        if text.strip().lower() in ("0", "none"):
+            return ()
+        sizes = text.replace(",", " ").split()
+        if not 0 < len(sizes) <= MOST_LAYERS or not all(
+            size.isdecimal() and len(size) < 9 and 1 <= int(size) <= MOST_UNITS for size in sizes
+        ):
+            raise ValueError(f"up to {MOST_LAYERS} sizes from 1 to {MOST_UNITS}, such as 8,8")
+        return tuple(map(int, sizes))
+
+    def write(self, value: tuple[int, ...]) -> str:
+        return ",".join(map(str, value)) or "none"
+
+
+class Points:
+    def read(self, text: str) -> tuple[Point, ...]:
+        coordinate, points = Number(-6, 6), []
+        try:
+            for item in text.replace(",", " ").split():
+                x, y, letter = item.split(":")
+                points.append(
+                    (coordinate.read(x), coordinate.read(y), LETTERS.index(letter.upper()))
+                )
+        except ValueError:
+            raise ValueError("points such as 1.5:-2:A, within ±6, of classes A to D") from None
+        if len(points) > MOST_POINTS:
+            raise ValueError(f"at most {MOST_POINTS} points")
+        return tuple(points)  # type: ignore[arg-type]
+
+    def write(self, value: tuple[Point, ...]) -> str:
+        return ",".join(f"{exact(x)}:{exact(y)}:{LETTERS[index]}" for x, y, index in value)

@@ -1,0 +1,83 @@
+"""The part of the address after #: settings, mid-run changes and an epoch, as text."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+from urllib.parse import parse_qsl, quote
+
+from nn.lab.changes import Change, Parameter, is_live, kind_of
+from nn.lab.choices import Choices
+from nn.lab.kinds import Number
+from nn.lab.settings import MOST_EPOCHS, SETTINGS, Effect, Settings
+from nn.network import Network
+
+LONGEST = 32_000
+
+
+class Link(NamedTuple):
+    choices: dict[str, Any]
+    changes: str  # these two can be read only once the data and the network are known
+    at: str
+    ignored: list[str]
+
+
+def read(fragment: str) -> Link:
+    """Take what can be understood, and list the rest."""
+    if len(fragment) > LONGEST:
+        return Link({}, "", "", [f"all of it (a link holds at most {LONGEST:,} characters)"])
+    pairs = dict(parse_qsl(fragment.removeprefix("#"), keep_blank_values=True))
+    changes, at = pairs.pop("changes", ""), pairs.pop("at", "")
+    choices, ignored = {}, []
+    for key, text in pairs.items():
+        if key not in SETTINGS:
+            ignored.append(f"{excerpt(key)} (no such setting)")
+            continue
+        try:
+            choices[key] = SETTINGS[key].kind.read(text)
+        except ValueError as error:
+            ignored.append(f"{key}={excerpt(text)} (it must be {error})")
+    return Link(choices, changes, at, ignored)
+
+
+def read_position(text: str, rows: int) -> int:
+    """Rows seen, from "12" (epochs) or "12:30" (and 30 rows of the next)."""
+    epochs, _, extra = text.partition(":")
+    whole = Number(0, MOST_EPOCHS, whole=True).read(epochs)
+    return int(whole or 0) * rows + int(Number(0, rows - 1, whole=True).read(extra or "0") or 0)
+
+
+def read_change(text: str, rows: int, settings: Settings, network: Network) -> Change:
+    """From "40~rate~0.1" or "0~w1.2.1~0.5"."""
+    if text.count("~") != 2:
+        raise ValueError("epoch~name~value")
+    position, key, value = text.split("~")
+    if not is_live(key, settings):
+        Parameter.named(key, network)
+    return Change(read_position(position, rows), key, kind_of(key).read(value))
+
+
+def write(choices: Choices, changes: Iterable[Change], rows: int, seen: int = 0) -> str:
+    pairs = {key: s.kind.write(choices[key]) for key, s in SETTINGS.items() if key in choices}
+    made = [f"{_position(c.seen, rows)}~{c.key}~{kind_of(c.key).write(c.value)}" for c in changes]
+    if made:
+        pairs["changes"] = ",".join(made)
+    if seen:
+        pairs["at"] = _position(seen, rows)
+    return "#" + "&".join(f"{key}={quote(text, safe=',:')}" for key, text in pairs.items())
+
+
+def spelled_out(settings: Settings) -> dict[str, Any]:
+    """Every setting that bears on the numbers, so that a link outlives a change of defaults."""
+    return {
+        key: getattr(settings, key)
+        for key, setting in SETTINGS.items()
+        if setting.applies(settings) and (setting.effect is not Effect.VIEW or key == "epochs")
+    }
+
+
+def excerpt(text: str) -> str:
+    return text if len(text) <= 24 else text[:23] + "…"
+
+
+def _position(seen: int, rows: int) -> str:
+    epochs, extra = divmod(seen, rows)
+    return f"{epochs}:{extra}" if extra else str(epochs)

@@ -1,0 +1,64 @@
+"""From settings to the library's own values: a problem, a network, a loss and an optimizer."""
+
+from collections.abc import Callable
+
+import nn
+from nn.data import Problem, prepare
+from nn.initializers import Initializer
+from nn.lab.settings import SETTINGS, Settings
+
+ACTIVATIONS = {
+    activation.name: activation
+    for activation in (nn.identity, nn.sigmoid, nn.tanh, nn.relu, nn.softmax, nn.step, nn.winner)
+}
+OPTIMIZERS: dict[str, Callable[[float], nn.Optimizer]] = {
+    "sgd": nn.sgd,
+    "momentum": nn.momentum,
+    "lagged": nn.lagged_momentum,
+    "adam": nn.adam,
+}
+_INITIALIZERS: dict[str, Initializer | None] = {
+    "auto": None,
+    "glorot": nn.glorot,
+    "he": nn.he,
+    "uniform": nn.uniform(-0.5, 0.5),
+    "wide": nn.uniform(-1.5, 1.5),
+    "classic": nn.uniform(-0.2, 0.2),
+    "constant": nn.constant(0.2),
+    "zero": nn.constant(0),
+}
+
+
+def problem_for(s: Settings) -> Problem:
+    if s.source.generated:
+        dataset = s.source.load(size=s.size, noise=s.noise, seed=s.sample)
+    else:
+        dataset = s.source.load(s.points) if s.dataset == "drawn" else s.source.load()
+    terms = s.features if SETTINGS["features"].applies(s) else ()
+    return prepare(dataset, s.split / 100, s.sample, s.scaling, terms, refuse=False)
+
+
+def network_for(s: Settings, problem: Problem) -> nn.Network:
+    sizes = [len(problem.input_names), *s.hidden, len(problem.output_names)]
+    hidden, output = ACTIVATIONS[s.activation], _output(s, many=sizes[-1] > 1)
+    init = _INITIALIZERS[s.init]
+    *front, last = nn.mlp(sizes, hidden, output, s.seed, init=init, bias=s.bias != "none").layers
+    weights = last.weights * (10 if s.init == "classic" else 1)  # ±0.2 becomes ±2
+    return nn.Network([*front, nn.Layer(weights, last.bias if s.bias == "all" else None, output)])
+
+
+def loss_for(s: Settings) -> nn.Loss:
+    if s.model == "mlp":
+        return nn.cross_entropy if s.loss == "entropy" else nn.squared_error
+    losses = {"perceptron": nn.perceptron_loss, "logistic": nn.cross_entropy}
+    return losses.get(s.rule, nn.squared_error)
+
+
+def _output(s: Settings, many: bool) -> nn.Activation:
+    if s.is_perceptron:
+        return nn.winner if many else nn.step
+    if s.source.regression or (s.model == "perceptron" and s.rule == "adaline"):
+        return nn.identity
+    if s.output != "auto":
+        return ACTIVATIONS[s.output]
+    return nn.softmax if many else nn.sigmoid

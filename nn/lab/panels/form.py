@@ -1,0 +1,111 @@
+"""The settings' controls."""
+
+from nn.lab.formats import count
+from nn.lab.kinds import Choice, Number, Several, Switch
+from nn.lab.links import excerpt
+from nn.lab.markup import options
+from nn.lab.panels.base import Panel, RefusalError
+from nn.lab.settings import SETTINGS, Effect, Settings
+
+RADIOS = ("dataset", "model", "rule")
+_ELSEWHERE = ("task", "hide")  # these are chosen for a link, when sharing
+_NOT_TUNING = ("dataset", "model", "rule", "points", "sample")
+
+
+class Form(Panel):
+    def on_set(self, key: str, text: str) -> None:
+        setting, now = SETTINGS[key], self.experiment.settings
+        self.screen.doubt(f"set-{key}")
+        self.attention.dragging = False
+        try:
+            value = setting.kind.read(text)
+        except ValueError as error:
+            raise RefusalError(f"{setting.label} must be {error}, not “{excerpt(text)}”.") from None
+        if key == "y" and value == now.x:
+            key, value = "x", now.y  # picking the other axis's feature swaps the two
+        if not (setting.applies(now) and SETTINGS[key].allows(now, value)):
+            raise RefusalError(f"{setting.label}: “{text}” does not suit the other settings.")
+        self.experiment.set(key, value)
+        if key == "x" and value == now.y:
+            self.experiment.set("y", now.x)
+
+    def on_slide(self, key: str, text: str) -> None:
+        """A slider on its way: the plots follow, and the address waits until it is let go."""
+        self.on_set(key, text)
+        self.attention.dragging = True
+
+    def on_toggle(self, target: str, on: str) -> None:
+        key, option = target.split(".")
+        chosen = set(getattr(self.experiment.settings, key))
+        chosen = chosen | {option} if on == "1" else chosen - {option}
+        if not chosen:
+            self.screen.doubt(f"set-{key}")
+            raise RefusalError("The network needs at least one input.")
+        self.on_set(key, ",".join(chosen))
+
+    def on_nudge(self, target: str, _: str) -> None:
+        """One rung up or down a number's ladder."""
+        key, direction = target.split(".")
+        kind, value = SETTINGS[key].kind, getattr(self.experiment.settings, key)
+        assert isinstance(kind, Number)
+        if value is None:
+            value = self.experiment.epochs if key == "epochs" else kind.high
+        if direction == "up":
+            rung = min((rung for rung in kind.ladder if rung > value), default=None)
+        else:
+            rung = max((rung for rung in kind.ladder if rung < value), default=None)
+        if rung is not None:
+            self.on_set(key, kind.write(rung))
+
+    def on_regenerate(self, *_: str) -> None:
+        self.experiment.set("sample", (self.experiment.settings.sample + 1) % 10**9)
+
+    def on_suggest(self, *_: str) -> None:
+        choices = self.experiment.choices
+        self.experiment.use({k: v for k, v in choices.items() if not _is_tuning(k)})
+
+    def show(self) -> None:
+        s, put, problem = self.experiment.settings, self.screen.put, self.experiment.problem
+        for key in SETTINGS:
+            if key not in _ELSEWHERE:
+                self._show_control(key, s)
+        names = options(enumerate(problem.dataset.names)) if SETTINGS["x"].applies(s) else ""
+        put("set-x", names)
+        put("set-y", names)
+        layers = [(number, f"After layer {number}") for number in range(1, len(s.hidden) + 1)]
+        put("set-space", options([(0, "Input space"), *layers]))
+        rows = (
+            f"{count(len(problem.train.rows), 'row')} to train, {len(problem.test.rows):,} to test"
+        )
+        credit = f" Data: {problem.dataset.credit}." if problem.dataset.credit else ""
+        put("about", f"{s.source.about}.")
+        put("rows", rows + ".", data_value=len(problem.dataset))
+        put("credit", credit)
+        put("regenerate", "New points" if s.source.generated else "New split")
+        put("suggest", hidden=not any(map(_is_tuning, self.experiment.choices)))
+        put("task", s.task, hidden=not s.task)
+        put("body", data_hide=" ".join(s.hide))
+
+    def _show_control(self, key: str, s: Settings) -> None:
+        setting, value, put = SETTINGS[key], getattr(s, key), self.screen.put
+        kind, element = setting.kind, f"set-{key}"
+        put(f"field-{key}", hidden=not setting.applies(s))
+        if isinstance(kind, Choice | Several):
+            for option in kind.options:
+                allowed = setting.allows(s, option if isinstance(kind, Choice) else (option,))
+                put(f"{element}-{option}", disabled=not allowed)
+                if key in RADIOS or isinstance(kind, Several):
+                    put(
+                        f"{element}-{option}",
+                        checked=option in (value if key not in RADIOS else [value]),
+                    )
+        if isinstance(kind, Switch):
+            put(element, checked=value)
+        elif key not in RADIOS and not isinstance(kind, Several):
+            put(element, value=kind.write(value))
+        if isinstance(kind, Number) and kind.step:
+            put(f"{element}-shown", kind.write(value))
+
+
+def _is_tuning(key: str) -> bool:
+    return key not in _NOT_TUNING and (SETTINGS[key].effect is not Effect.VIEW or key == "epochs")

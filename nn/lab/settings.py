@@ -1,0 +1,215 @@
+"""Every setting, declared once. The link, the validation and the form all come from here."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+from enum import Enum, auto
+from typing import Any, TypeVar
+
+from nn.data.prepare import TERMS
+from nn.lab.catalog import SOURCES, Source
+from nn.lab.kinds import Choice, Kind, Layers, Number, Point, Points, Several, Switch, Text
+
+T = TypeVar("T")
+
+MOST_EPOCHS = 10_000_000
+HIDEABLE = {
+    "data": "Datasets",
+    "model": "Model",
+    "training": "Training",
+    "inputs": "Input features",
+    "weights": "Weight editing",
+    "timeline": "Timeline",
+}
+
+
+class Effect(Enum):
+    DATA = auto()  # a change prepares the data afresh and restarts the run
+    MODEL = auto()  # restarts the run
+    LIVE = auto()  # takes hold from the current epoch on
+    VIEW = auto()  # changes no number
+
+
+@dataclass(frozen=True)
+class Setting:
+    label: str
+    help: str
+    kind: Kind
+    effect: Effect
+    applies: Callable[["Settings"], bool]
+    allows: Callable[["Settings", Any], bool]
+
+
+def _setting(
+    default: T,
+    label: str,
+    help_text: str,
+    kind: Kind,
+    effect: Effect,
+    applies: Callable[["Settings"], bool] = lambda _: True,
+    allows: Callable[["Settings", Any], bool] = lambda _settings, _value: True,
+) -> T:
+    """`applies` and `allows` may look only at the settings declared before this one."""
+    declared = Setting(label, help_text, kind, effect, applies, allows)
+    return field(default=default, metadata={"setting": declared})
+
+
+def _generated(s: "Settings") -> bool:
+    return s.source.generated
+
+
+def _is_mlp(s: "Settings") -> bool:
+    return s.model == "mlp"
+
+
+def _by_gradient(s: "Settings") -> bool:
+    return not s.is_perceptron
+
+
+def _sliced(s: "Settings") -> bool:
+    return s.source.features > 2
+
+
+def _is_feature(s: "Settings", column: int) -> bool:
+    return column < s.source.features
+
+
+_SEED = Number(0, 999_999_999, whole=True)
+_RATES = (0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10)
+_PENALTY = Number(0, 10, ladder=(0, *_RATES))
+_COLUMN = Number(0, 100_000, whole=True)
+DATA, MODEL, LIVE, VIEW = Effect
+
+
+@dataclass(frozen=True)
+class Settings:
+    source: Source = SOURCES["circles"]
+
+    # fmt: off
+    dataset: str = _setting(
+        "circles", "Dataset", "What the network learns from.",
+        Choice({key: source.title for key, source in SOURCES.items()}), DATA)
+    noise: float = _setting(
+        0.0, "Noise", "How far points stray from their pattern.",
+        Number(0, 0.5, step=0.005), DATA, _generated)
+    size: int = _setting(
+        400, "Points", "How many points there are in all.",
+        Number(4, 2000, whole=True, step=2), DATA, _generated)
+    points: tuple[Point, ...] = _setting(
+        (), "Points as text", "Each is x₁:x₂:class, such as 1.5:-2:A.",
+        Points(), DATA, lambda s: s.dataset == "drawn")
+    split: int = _setting(
+        70, "Train share (%)", "The rest is held out, to test on rows never seen.",
+        Number(10, 100, whole=True, step=5), DATA)
+    sample: int = _setting(
+        1, "Data seed", "Picks the generated points and the rows held out.", _SEED, DATA)
+    features: tuple[str, ...] = _setting(
+        ("x1", "x2"), "Inputs", "What the network is told about each point.",
+        Several({key: term.label for key, term in TERMS.items()}, least=1), DATA,
+        lambda s: s.source.features <= 2 and (s.source.generated or s.dataset == "drawn"),
+        lambda s, terms: all(TERMS[term].needs <= s.source.features for term in terms))
+    scaling: str = _setting(
+        "standard", "Scaling", "Brings inputs to a like size, judged on training rows only.",
+        Choice({"standard": "Standardise", "range": "−1 to 1", "none": "None"}), DATA)
+
+    model: str = _setting(
+        "mlp", "Model", "One layer draws straight lines. Hidden layers bend them.",
+        Choice({"perceptron": "Perceptron", "mlp": "MLP"}), MODEL)
+    rule: str = _setting(
+        "perceptron", "Learning rule", "Learn from mistakes, squared error or probabilities.",
+        Choice({"perceptron": "Rosenblatt", "adaline": "Adaline", "logistic": "Logistic"}), MODEL,
+        lambda s: not _is_mlp(s), lambda s, rule: rule == "adaline" or not s.source.regression)
+    layers: tuple[int, ...] = _setting(
+        (8,), "Hidden layers", "Neurons in each hidden layer, such as 8,8.",
+        Layers(), MODEL, _is_mlp)
+    activation: str = _setting(
+        "tanh", "Activation", "What a hidden neuron does to its weighted sum.",
+        Choice({"tanh": "tanh", "relu": "ReLU", "sigmoid": "Sigmoid", "identity": "Linear"}),
+        MODEL, lambda s: _is_mlp(s) and bool(s.layers))
+    output: str = _setting(
+        "auto", "Output", "Auto is sigmoid for two classes and softmax for more.",
+        Choice({"auto": "Auto", "sigmoid": "Sigmoid", "tanh": "tanh", "identity": "Linear"}),
+        MODEL, lambda s: _is_mlp(s) and not s.source.regression)
+    loss: str = _setting(
+        "entropy", "Loss", "The measure of error that training makes small.",
+        Choice({"entropy": "Cross-entropy", "squared": "Squared error"}), MODEL,
+        lambda s: _is_mlp(s) and not s.source.regression and s.output in ("auto", "sigmoid"))
+    bias: str = _setting(
+        "all", "Biases", "Without a bias, a neuron's line must pass through the origin.",
+        Choice({"all": "Every layer", "hidden": "Hidden only", "none": "None"}), MODEL,
+        allows=lambda s, where: where != "hidden" or _is_mlp(s))
+    init: str = _setting(
+        "auto", "Starting weights", "Auto is He for ReLU and Glorot otherwise.",
+        Choice({
+            "auto": "Auto", "glorot": "Glorot", "he": "He", "uniform": "Uniform ±0.5",
+            "wide": "Uniform ±1.5",
+            "classic": "±0.2, output ±2", "constant": "All 0.2", "zero": "All zero",
+        }), MODEL)
+
+    optimizer: str = _setting(
+        "adam", "Optimizer", "How a gradient becomes a change of the weights.",
+        Choice({"sgd": "SGD", "momentum": "Momentum", "lagged": "Lagged momentum", "adam": "Adam"}),
+        MODEL, _by_gradient)
+    rate: float = _setting(
+        0.01, "Learning rate", "The size of each step. It can change while training.",
+        Number(1e-6, 100, ladder=_RATES), LIVE)
+    batch: int | None = _setting(
+        10, "Batch size", "Rows averaged for each update, or “full” for all.",
+        Number(1, 100_000, whole=True, word="full", ladder=(1, 2, 5, 10, 20, 32, 64, 128, 256)),
+        LIVE, _by_gradient)
+    l1: float = _setting(
+        0.0, "L1 penalty", "Pushes weights that matter little to zero.",
+        _PENALTY, LIVE, _by_gradient)
+    l2: float = _setting(
+        0.0, "L2 penalty", "Keeps weights small, and so boundaries smooth.",
+        _PENALTY, LIVE, _by_gradient)
+    shuffle: bool = _setting(
+        True, "Reshuffle each epoch", "Otherwise rows come in the dataset's order.",
+        Switch(), MODEL)
+    seed: int = _setting(
+        1, "Seed", "Picks the starting weights and the order of rows.", _SEED, MODEL)
+    epochs: int | None = _setting(
+        100, "Epochs", "Passes over the data. “auto” stops a perceptron once it converges.",
+        Number(1, MOST_EPOCHS, whole=True, word="auto",
+               ladder=(1, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000)), VIEW,
+        allows=lambda s, epochs: epochs is not None or s.is_perceptron)
+
+    speed: str = _setting(
+        "normal", "Speed", "How fast training is played. It never changes the result.",
+        Choice({"slow": "Slow", "normal": "Normal", "fast": "Fast", "max": "Max"}), VIEW)
+    x: int = _setting(
+        0, "Across", "The feature on the horizontal axis.", _COLUMN, VIEW, _sliced, _is_feature)
+    y: int = _setting(
+        1, "Up", "The feature on the vertical axis.", _COLUMN, VIEW, _sliced,
+        lambda s, column: _is_feature(s, column) and column != s.x)
+    space: int = _setting(
+        0, "View", "See the data as it is, or as a hidden layer has bent it.",
+        Number(0, 6, whole=True), VIEW, lambda s: _is_mlp(s) and bool(s.layers),
+        lambda s, layer: layer <= len(s.layers))
+    test: bool = _setting(
+        True, "Test points", "Show the held-out points.", Switch(), VIEW, lambda s: s.split < 100)
+    hard: bool = _setting(
+        False, "Hard regions", "Shade by the answer alone, not by how sure it is.",
+        Switch(), VIEW, lambda s: _by_gradient(s) and not s.source.regression)
+    solved: bool = _setting(
+        False, "Solve in one go", "Compare with least squares, which needs no training.",
+        Switch(), VIEW, lambda s: not s.hidden)
+    task: str = _setting(
+        "", "Instructions", "A line of plain text, shown above the page.", Text(400), VIEW)
+    hide: tuple[str, ...] = _setting(
+        (), "Hide", "Controls that the link's readers will not see.", Several(HIDEABLE), VIEW)
+    # fmt: on
+
+    @property
+    def is_perceptron(self) -> bool:
+        return self.model == "perceptron" and self.rule == "perceptron"
+
+    @property
+    def hidden(self) -> tuple[int, ...]:
+        return self.layers if self.model == "mlp" else ()
+
+    def part(self, *effects: Effect) -> tuple[object, ...]:
+        """The values with these effects, for telling whether any has changed."""
+        return tuple(getattr(self, key) for key, s in SETTINGS.items() if s.effect in effects)
+
+
+SETTINGS: dict[str, Setting] = {f.name: f.metadata["setting"] for f in fields(Settings)[1:]}
