@@ -1,0 +1,84 @@
+"""The page's own files: HTML from its template, CSS, scripts, thumbnails and the `nn` package."""
+
+import io
+import json
+import zipfile
+from dataclasses import asdict
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader
+
+from nn.data.generated import LETTERS
+from nn.lab.catalog import SOURCES
+from nn.lab.choices import resolve
+from nn.lab.markup import swatch
+from nn.lab.model import problem_for
+from nn.lab.settings import SETTINGS
+from nn.plots import DARK, LIGHT, Sheet, Theme
+from nn.plots.thumbnail import Thumbnail
+
+PACKAGE = Path(__file__).parents[1]
+ROOT = PACKAGE.parent
+STATIC = ROOT / "static"
+
+_SERVED = ("loader.js", "downloads.js", "pyodide.js", "page.py", "worker.py", "icon.svg")
+_PLUGINS = ("codemirror", "deprecations-manager", "donkey", "error", "py-editor", "py-game",
+            "py-terminal")  # fmt: skip
+
+
+def app_files(runtime: str, runtime_bytes: int) -> dict[str, bytes]:
+    """`runtime` is that folder's path from the app's own."""
+    files = {name: (STATIC / name).read_bytes() for name in _SERVED}
+    files["pyscript.toml"] = (ROOT / "pyscript.toml").read_bytes()
+    files["style.css"] = _stylesheet().encode()
+    files["nn.zip"] = _package()
+    files |= {f"thumbnails/{key}.png": _thumbnail(key) for key in SOURCES}
+    facts = {"runtime": runtime, "startBytes": runtime_bytes + len(files["nn.zip"])}
+    lines = (f"export const {name} = {json.dumps(value)};\n" for name, value in facts.items())
+    return files | {"site.js": "".join(lines).encode()}
+
+
+def index(app: str, runtime: str) -> bytes:
+    templates = Environment(
+        loader=FileSystemLoader(ROOT), autoescape=True, trim_blocks=True, lstrip_blocks=True
+    )
+    page = templates.get_template("index.html").render(
+        app=app,
+        runtime=runtime,
+        settings=SETTINGS,
+        opening=resolve({}).settings,
+        sources=SOURCES,
+        letters=LETTERS,
+        swatch=swatch,
+        no_plugins=[f"!{name}" for name in _PLUGINS],
+    )
+    return page.encode()
+
+
+def _stylesheet() -> str:
+    def variables(theme: Theme) -> str:
+        colours = asdict(theme)
+        colours |= {f"class-{index}": value for index, value in enumerate(colours.pop("classes"))}
+        return ":root {" + "".join(f"--{name}: {value};" for name, value in colours.items()) + "}"
+
+    palette = [variables(LIGHT), f"@media (prefers-color-scheme: dark) {{{variables(DARK)}}}"]
+    palette += [f".class-{i} {{ --colour: var(--class-{i}); }}" for i in range(len(LIGHT.classes))]
+    return "\n".join(palette + [path.read_text("utf-8") for path in sorted(STATIC.glob("css/*"))])
+
+
+def _package() -> bytes:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for path in sorted(PACKAGE.rglob("*")):
+            if path.suffix in (".py", ".csv") and not path.is_relative_to(PACKAGE / "site"):
+                entry = zipfile.ZipInfo(path.relative_to(PACKAGE.parent).as_posix())
+                archive.writestr(entry, path.read_bytes(), zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
+
+
+def _thumbnail(key: str) -> bytes:
+    s = resolve({"dataset": key}).settings
+    file = io.BytesIO()
+    plot = Thumbnail(Sheet(40, 40, ratio=3)).show(problem_for(s), (s.x, s.y), s.source.dot)
+    plot.save(file, "png")
+    return file.getvalue()

@@ -1,0 +1,1 @@
+"""Tools for maintainers: `.venv/bin/python -m scripts.NAME`."""

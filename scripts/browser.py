@@ -1,0 +1,30 @@
+"""A browser and a local server, for tests, benchmarks and screenshots."""
+
+import shutil
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from http.server import ThreadingHTTPServer
+from pathlib import Path
+
+from playwright.sync_api import Browser, Playwright
+
+from nn.site.serve import SiteHandler
+
+
+def launch_chromium(playwright: Playwright) -> Browser:
+    """The one on PATH, or else Playwright's own."""
+    found = shutil.which("chromium") or shutil.which("chromium-browser")
+    return playwright.chromium.launch(executable_path=found)
+
+
+@contextmanager
+def served(folder: Path) -> Iterator[str]:
+    """Yields the folder's address."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SiteHandler, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://localhost:{server.server_port}/"
+        finally:
+            server.shutdown()

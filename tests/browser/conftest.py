@@ -1,0 +1,62 @@
+import pytest
+from driver import Driver
+from playwright.sync_api import sync_playwright
+from serving import Site
+
+from nn.site.build import build
+from scripts.browser import launch_chromium
+
+LAPTOP = {"width": 1366, "height": 768}
+
+
+@pytest.fixture(scope="session")
+def playwright():
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def browser(playwright):
+    with launch_chromium(playwright) as launched:
+        yield launched
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    build(folder)
+    (folder / "blank.html").write_text('<link rel="icon" href="data:,">')
+    return folder
+
+
+@pytest.fixture(scope="module")
+def _open_tab(browser, built):
+    with Site(built) as site, browser.new_context(viewport=LAPTOP) as context:
+        yield Driver(context, site)
+
+
+@pytest.fixture
+def lab(_open_tab):
+    """A tab that a module's tests share, each opening its own link, to spare the start-up."""
+    yield _open_tab
+    complaints, _open_tab.complaints = _open_tab.complaints, []
+    _open_tab.page.keyboard.press("Escape")
+    _open_tab.page.mouse.move(0, 0)
+    assert complaints == []
+
+
+@pytest.fixture
+def new_tab(browser, built):
+    """Makes tabs with empty caches, on a server of their own."""
+    tabs = []
+
+    def make(**options):
+        tabs.append(Driver(browser.new_context(**{"viewport": LAPTOP, **options}), site))
+        return tabs[-1]
+
+    with Site(built) as site:
+        yield make
+        complaints = [complaint for tab in tabs for complaint in tab.complaints]
+        for tab in tabs:
+            tab.page.context.close()
+    assert complaints == []

@@ -1,0 +1,152 @@
+"""A run is a pure function of its settings and changes; and what is said about it."""
+
+import math
+import re
+
+import pytest
+from visit import Visit
+
+import nn
+from nn.lab.trail import Trail
+
+MOONS = "dataset=moons&epochs=10"
+
+
+def test_steps_runs_resets_and_links_give_the_same_weights():
+    stepped = Visit(MOONS)
+    stepped.send(*[("step", "", "")] * 9)
+    stepped.do("step")
+    run = Visit(MOONS).do("train")
+    assert stepped.network == run.network == Visit(run.share()).network
+    assert (run.state, run.number("epoch")) == ("done", 10)
+    assert run.do("reset").state == "ready"
+    assert run.do("train").network == stepped.network
+
+
+def test_the_page_trains_as_the_library_does():
+    visit = Visit(f"{MOONS}&layers=3&optimizer=momentum&rate=0.05&batch=7&seed=4&l2=0.01")
+    _, inputs, targets = visit.experiment.problem.train
+    start, optimizer = nn.mlp([2, 3, 1], seed=4), nn.momentum(0.05)
+    expected = nn.fit(start, inputs, targets, nn.cross_entropy, optimizer, 7, 10, True, 4, l2=0.01)
+    assert visit.do("train").network == expected
+
+
+def test_where_slices_fall_changes_no_number():
+    sliced = Visit(MOONS).experiment.run
+    for goal in [*range(37, 2800, 37), 2800]:
+        while sliced.now.seen < goal:
+            sliced.advance(goal, deadline=0)
+    assert sliced.now.network == Visit(MOONS).do("train").network
+
+
+def test_a_link_and_the_timeline_replay_edits_and_changes():
+    visit = Visit(MOONS).do("weight", "w1.1.2", "0.75").do("step").do("set", "rate", "0.1")
+    visit.do("step").do("set", "batch", "full").do("weight", "b3.1", "-2").do("step")
+    at_three = visit.network
+    end = visit.do("set", "l1", "0.01").do("train").network
+    assert end != Visit(MOONS).do("train").network
+    assert Visit(visit.share()).network == end
+    assert visit.do("seek", "", "0").elements["set-rate"]["value"] == "0.005"
+    assert visit.do("seek", "", "3").network == at_three
+    assert visit.elements["set-batch"]["value"] == "full"
+    assert visit.do("train").network == end
+
+
+def test_a_change_after_a_rewind_replaces_the_future():
+    visit = Visit(MOONS).do("train").do("seek", "", "4").do("set", "rate", "0.05").do("train")
+    fresh = Visit(f"{MOONS}&changes=4~rate~0.05").do("train")
+    assert visit.experiment.run.history == fresh.experiment.run.history
+
+
+def test_a_long_run_rewinds_to_epochs_that_were_not_kept():
+    link = "dataset=xor&size=4&split=100&epochs=3000"
+    visit = Visit(link).do("train")
+    assert len(visit.experiment.run.history) <= 1025
+    assert visit.do("seek", "", "1501").network == Visit(f"{link}&at=1501").network
+
+
+def test_a_trail_is_bounded_and_evenly_spread():
+    trail = Trail(8)
+    for epoch in range(10_000):
+        trail.add(epoch, epoch)
+        assert len(trail.items) <= 8
+    assert trail.until(10_000) == [0, 2048, 4096, 6144, 8192]
+
+
+def test_reset_keeps_the_rate_and_typed_starting_weights_once():
+    visit = Visit(MOONS).do("weight", "b1.1", "3").do("step").do("set", "rate", "0.2").do("reset")
+    assert (visit.experiment.settings.rate, visit.network.layers[0].bias[0]) == (0.2, 3)
+    assert visit.do("reset").network.layers[0].bias[0] == 0
+
+
+def test_zero_weights_and_an_output_bias_of_one():
+    visit = Visit("init=zero").do("pick", "", "2.0").do("weight", "b2.1", "1")
+    assert visit.network([3, -2])[0] == pytest.approx(0.7311, abs=5e-5)
+    assert visit.number("weight-b2.1") == 1
+
+
+def test_a_perceptron_stops_when_converged_unless_told_how_long():
+    textbook = "dataset=and&model=perceptron&size=4&noise=0&split=100&shuffle=0&rate=1"
+    visit = Visit(textbook).do("train")
+    assert (visit.state, visit.number("epoch")) == ("done", 6)
+    assert visit.network.parameters.tolist() == [2, 1, -2]
+    assert "converged: after 10 corrections" in visit.message
+    assert Visit(f"{textbook}&epochs=30").do("train").number("epoch") == 30
+
+
+def test_next_mistake_makes_one_correction_and_can_be_shared():
+    visit = Visit("dataset=xor&model=perceptron")
+    for made in (1, 2, 3):
+        assert visit.do("mistake").experiment.run.now.tally.corrections == made
+    assert Visit(visit.share()).experiment.run.now.tally == visit.experiment.run.now.tally
+
+
+def test_the_pocket_holds_the_best_weights():
+    visit = Visit("dataset=moons&model=perceptron&epochs=5").do("train")
+    _, inputs, targets = visit.experiment.problem.train
+    options = {"loss": nn.perceptron_loss, "optimizer": nn.sgd(0.05), "shuffle": True, "seed": 1}
+    updates = nn.train(nn.perceptron(2), inputs, targets, epochs=5, **options)
+    fewest = min(nn.evaluate(update.network, inputs, targets).mistakes for update in updates)
+    assert visit.do("pocket").experiment.run.now.train.mistakes == fewest
+
+
+@pytest.mark.parametrize("data", ["xor&features=x1,x2,x1x2", "circles&features=x1sq,x2sq"])
+def test_derived_inputs_let_a_perceptron_converge(data):
+    assert "converged" in Visit(f"model=perceptron&dataset={data}").do("train").message
+
+
+@pytest.mark.parametrize(
+    ("link", "said"),
+    [
+        ("dataset=xor&model=perceptron", "cannot be separated by a straight line"),
+        ("dataset=xor&activation=identity", "linear layers only add up to one"),
+        ("dataset=and&model=perceptron&bias=none", "through the origin"),
+        ("dataset=penguins&model=perceptron&epochs=1", "Not yet"),
+        ("dataset=plane&model=perceptron&scaling=none&rate=1", "diverged.*turn on scaling"),
+        ("dataset=plane&model=perceptron&rate=10", "diverged.*learning rate of 10"),
+        ("optimizer=sgd&rate=0.3&l2=10", "diverged.*L2 penalty of 10"),
+        ("dataset=xor&init=constant", "twins"),
+        ("activation=relu&rate=3&epochs=20", "Dead ReLUs"),
+        ("dataset=moons&noise=0.4&size=60&layers=32,32&rate=0.01&epochs=400", "overfitting"),
+        ("dataset=drawn&points=1:1:A,2:2:A", "Every row is of one class, A"),
+        ("dataset=drawn&points=", "no rows"),
+        ("dataset=circles", "has learned"),
+    ],
+)
+def test_what_is_said(link, said):
+    visit = Visit(link, ["plot-data", "plot-history", "plot-network"]).do("train")
+    assert re.search(said, visit.message), visit.message
+    assert all(map(math.isfinite, visit.network.parameters))
+    assert not re.search(r"\b(nan|inf)\b", str(dict(visit.elements)), re.IGNORECASE)
+
+
+def test_a_constant_input_is_noted():
+    assert "x₁ is the same in every" in Visit("dataset=drawn&points=5:1:A,5:2:B").message
+
+
+def test_a_diverged_run_is_shared_as_diverged_and_restarts_on_a_new_rate():
+    visit = Visit("dataset=plane&model=perceptron&rate=2.2&batch=full&epochs=500").do("train")
+    copy = Visit(visit.share())
+    assert "diverged" in copy.message
+    assert copy.network == visit.network
+    assert visit.do("set", "rate", "0.1").state == "ready"
