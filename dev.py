@@ -68,6 +68,8 @@ def main(command: str = "", *arguments: str) -> None:
         hand_over("-P", "-m", "nn.site", command, *arguments)
     elif command in ("test", "bench"):
         install("dev")
+        if command == "test" and os.environ.get("CI"):
+            install("torch")  # too large for users; it runs the exported PyTorch script
         install_browser()
         os.chdir(ROOT)
         hand_over("-m", "pytest" if command == "test" else "benchmarks", *arguments)

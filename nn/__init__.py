@@ -7,10 +7,12 @@ from nn import data, recipes
 from nn.activations import Activation, identity, relu, sigmoid, softmax, step, tanh, winner
 from nn.arrays import one_hot
 from nn.checks import DivergedError
+from nn.data import TableError, read_table
 from nn.initializers import constant, glorot, he, mlp, perceptron, uniform
 from nn.linear import least_squares, proved_inseparable
 from nn.losses import Loss, cross_entropy, perceptron_loss, squared_error
 from nn.metrics import classes_of, evaluate
+from nn.model import Model, ModelError, load_model
 from nn.network import Layer, Network
 from nn.optimizers import Optimizer, adam, freeze, lagged_momentum, momentum, sgd
 from nn.training import Update, fit, train
@@ -20,8 +22,11 @@ __all__ = [
     "DivergedError",
     "Layer",
     "Loss",
+    "Model",
+    "ModelError",
     "Network",
     "Optimizer",
+    "TableError",
     "Update",
     "adam",
     "classes_of",
@@ -36,12 +41,14 @@ __all__ = [
     "identity",
     "lagged_momentum",
     "least_squares",
+    "load_model",
     "mlp",
     "momentum",
     "one_hot",
     "perceptron",
     "perceptron_loss",
     "proved_inseparable",
+    "read_table",
     "recipes",
     "relu",
     "sgd",

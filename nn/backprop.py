@@ -5,6 +5,7 @@ import numpy as np
 from nn.arrays import Array
 from nn.losses import Loss
 from nn.network import Network, Pass
+from nn.products import outer_sum
 
 
 def backward(
@@ -19,9 +20,9 @@ def backward(
         deltas.append(delta)
         if layer.bias is not None:
             parts.append(np.add.reduce(delta))  # ∂E/∂b = δ
-        parts.append(delta.T.dot(inputs))  # ∂E/∂W = δ xᵀ
+        parts.append(outer_sum(delta, inputs))  # ∂E/∂W = δ xᵀ
         if index > 0:  # δ of the layer below = f′ · Wᵀ δ; its outputs are this layer's inputs
-            delta = layers[index - 1].activation.chain(inputs, delta.dot(layer.weights))
+            delta = layers[index - 1].activation.chain(inputs, delta @ layer.weights)
     return deltas[::-1], np.concatenate(parts[::-1], axis=None) / len(targets)
 
 

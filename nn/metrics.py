@@ -56,16 +56,23 @@ def evaluate(
     regression: bool = False,
 ) -> Result:
     """The loss (without any penalty), the score and the mistakes on some samples."""
-    return measure(network, *checked_samples(network, inputs, targets, loss), loss, regression)
+    rows, wanted = checked_samples(network, inputs, targets, loss)
+    last = network.forward(rows)[-1]
+    return result_of(network.layers[-1].activation, last, wanted, loss, regression)
 
 
-def measure(
-    network: Network, inputs: Array, targets: Array, loss: Loss, regression: bool
+def result_of(
+    activation: Activation, last: Pass, targets: Array, loss: Loss, regression: bool
 ) -> Result:
-    """`evaluate`, for samples that are already checked."""
-    last = network.forward(inputs)[-1]
-    value = loss.value(network.layers[-1].activation, last, targets)
+    """`evaluate`, from a forward pass that has been made."""
+    value = loss.value(activation, last, targets)
     if regression:
         return Result(value, r_squared(last.outputs, targets), 0)
     mistakes = int(np.count_nonzero(classes_of(last.outputs) != classes_of(targets)))
     return Result(value, (len(targets) - mistakes) / len(targets), mistakes)
+
+
+def confusion(actual: Indexes, predicted: Indexes, classes: int) -> Array:
+    """How many rows of each class (down) were given each class (across)."""
+    counts = np.bincount(actual * classes + predicted, minlength=classes**2)
+    return counts.reshape(classes, classes).astype(np.float64)

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from nn.activations import Activation
 from nn.arrays import Array, Mask, finite, read_only
+from nn.products import weighted_sums
 
 
 @dataclass(frozen=True, init=False)
@@ -99,7 +100,7 @@ class Network:
         """The forward pass, for inputs that are already `checked`."""
         passes = []
         for layer in self.layers:
-            sums = inputs.dot(layer.weights.T)  # z = W x + b
+            sums = weighted_sums(inputs, layer.weights)  # z = W x + b
             if layer.bias is not None:
                 sums += layer.bias
             outputs = layer.activation.apply(sums)  # y = f(z)

@@ -16,7 +16,6 @@ export function watchDownloads(report) {
       throw error;
     }
   };
-  return () => (globalThis.fetch = plainFetch);
 }
 
 async function count(response, report) {

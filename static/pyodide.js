@@ -1,6 +1,16 @@
 // PyScript loads this in the worker in place of Pyodide, so that start-up can be followed.
 import { watchDownloads } from "./downloads.js";
-import { runtime } from "./site.js";
+import { extras, runtime } from "./site.js";
+
+const plainFetch = fetch;
+
+// What only some users need. Its failure is not the page's, so it goes unwatched.
+globalThis.fetchExtra = async (name, signal) => {
+  const [path, size] = extras[name];
+  const bytes = await (await plainFetch(new URL(path, import.meta.url), { signal })).arrayBuffer();
+  if (bytes.byteLength !== size) throw new Error(`${name} did not arrive whole`);
+  return bytes;
+};
 
 export async function loadPyodide(options) {
   watchDownloads(postMessage);

@@ -1,20 +1,38 @@
 """Pyodide, in the worker: hands the page's events to a Session, and sends back its reply."""
 
+import asyncio
+import importlib
 import json
+import sys
 import traceback
 from typing import Any
 
 import js
 from polyscript import xworker
-from pyodide.ffi import create_proxy, to_js
+from pyodide.ffi import JsException, create_proxy, to_js
+
+Js = Any
+DOWNLOAD_PATIENCE = 120_000  # milliseconds
 
 
-def post(transfer: list[Any], **message: object) -> None:
+class PickedFile:
+    def __init__(self, file: Js) -> None:
+        self._file, self.name, self.size = file, file.name, file.size
+
+    def read(self) -> bytes:
+        try:
+            data: bytes = js.FileReaderSync.new().readAsArrayBuffer(self._file).to_bytes()
+        except JsException:
+            raise OSError("It could not be read: it may have changed, or be a folder.") from None
+        return data
+
+
+def post(transfer: list[Js], **message: object) -> None:
     js.postMessage(to_js(message), to_js(transfer))
 
 
-def bitmap(pixels: Any) -> Any:  # noqa: ANN401
-    """A bitmap changes threads without a copy, and is freed as soon as the next replaces it."""
+def bitmap(pixels: Js) -> Js:
+    """A bitmap changes threads without a copy, and can be freed as soon as it is drawn."""
     height, width, _ = pixels.shape
     proxy = create_proxy(pixels)
     view = proxy.getBuffer("u8clamped")
@@ -32,17 +50,52 @@ def report_failure() -> None:
     post([], failure=traceback.format_exc().splitlines()[-1])
 
 
-def receive(event: Any) -> None:  # noqa: ANN401
+def answer(text: str, files: Js) -> None:
+    global wanted
     try:
-        state, edits, orders, wait, frames = session.tick(json.loads(event.data))
-        bitmaps = [bitmap(pixels) for pixels in frames.values()]
-        post(bitmaps, reply=json.dumps([state, edits, orders, wait, list(frames)]), bitmaps=bitmaps)
+        events = json.loads(text)
+        for event in events:
+            if isinstance(event[2], dict):
+                event[2] = PickedFile(files[event[2]["file"]])
+        reply = session.tick(events)
+        wanted = reply.fetch
+        bitmaps = [bitmap(pixels) for pixels in reply.frames.values()]
+        saved = [
+            js.File.new(to_js([d.data]), d.name, to_js({"type": d.kind})) for d in reply.downloads
+        ]
+        plain = json.dumps([reply.state, reply.edits, reply.orders, reply.wait, list(reply.frames)])
+        post(bitmaps, reply=plain, bitmaps=bitmaps, downloads=saved)
     except Exception:
         report_failure()
 
 
+async def fetch_and_answer(text: str, files: Js) -> None:
+    """If the download fails the file stays missing, and the session says so."""
+    try:
+        signal = js.AbortSignal.timeout(DOWNLOAD_PATIENCE)
+        path = jobs.SHELVES[0] / wanted
+        path.write_bytes((await js.fetchExtra(wanted, signal)).to_bytes())
+        if wanted == jobs.READERS:
+            sys.path.append(str(path))
+            importlib.invalidate_caches()
+    except JsException:
+        pass
+    answer(text, files)
+
+
+def receive(event: Js) -> None:
+    if wanted:
+        downloads[:] = [asyncio.ensure_future(fetch_and_answer(event.data[0], event.data[1]))]
+    else:
+        answer(event.data[0], event.data[1])
+
+
+wanted = ""
+downloads: list[object] = []  # keeps the task alive
+
 # PyScript would report a worker that failed here as ready.
 try:
+    from nn.lab import jobs
     from nn.lab.session import Session
 
     session = Session()

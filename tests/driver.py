@@ -25,6 +25,7 @@ class Driver:
         if self.page.url.startswith(self.site.url):
             self.page.evaluate(
                 """link => new Promise(done => {
+                    scrollTo(0, 0);
                     history.replaceState(null, "", "#-");
                     addEventListener("hashchange", () => setTimeout(done), {once: true});
                     location.hash = link;
@@ -86,6 +87,23 @@ class Driver:
 
     def picture(self, canvas):
         return self[canvas].evaluate("canvas => canvas.toDataURL()")
+
+    def upload(self, element, name, content):
+        data = content.encode() if isinstance(content, str) else content
+        self[element].set_input_files({"name": name, "mimeType": "text/plain", "buffer": data})
+        return self.wait()
+
+    def download(self, element):
+        if not self[element].is_visible():
+            self["export"].click()
+        with self.page.expect_download() as download:
+            self[element].click()
+        self.wait().page.keyboard.press("Escape")
+        return download.value.path().read_bytes()
+
+    def tab(self, name):
+        closed = self[f"tab-{name}"].get_attribute("aria-expanded") == "false"
+        return self.click(f"tab-{name}") if closed else self
 
     def share(self):
         self.click("share")

@@ -10,6 +10,7 @@ class Visit:
         self.session = Session()
         self.experiment = self.session.lab.experiment
         self.elements, self.frames, self.orders = defaultdict(dict), {}, []
+        self.downloads = {}
         self.send(*(("resize", name, (400, 400, 1)) for name in canvases))
         self.open(link)
 
@@ -20,6 +21,7 @@ class Visit:
             self.elements[element][name] = value
         self.frames |= {name: pixels.copy() for name, pixels in reply.frames.items()}
         self.orders += reply.orders
+        self.downloads |= {each.name: each.data for each in reply.downloads}
         self.state = reply.state
         return reply
 
@@ -50,3 +52,14 @@ class Visit:
     @property
     def network(self):
         return self.experiment.run.now.network
+
+
+class File:
+    """What the worker makes of a picked file."""
+
+    def __init__(self, content, name="table.csv", size=None):
+        self.data = content.encode() if isinstance(content, str) else content
+        self.name, self.size = name, size or len(self.data)
+
+    def read(self):
+        return self.data

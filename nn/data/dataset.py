@@ -2,46 +2,64 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from nn.arrays import Array, finite, read_only
+from nn.arrays import Array, Indexes, finite, read_only
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """With `classes`, each target is an index into them. Without, it is a quantity."""
+    """With `classes`, each target is an index into them. Without, it is a quantity.
 
-    features: Array  # (samples, features)
+    A feature with `categories` holds indexes into them too. In any other, NaN means missing.
+    """
+
+    features: NDArray[Any]  # (samples, features), in any type of number: pixels fit in bytes
     targets: Array  # (samples,)
     classes: tuple[str, ...] = ()
     names: tuple[str, ...] = ()  # of the features; x₁, x₂, … unless given
     target_name: str = "y"
+    categories: tuple[tuple[str, ...], ...] = ()
     bounds: tuple[float, float] | None = None  # the range that all features share, if they do
+    image_side: int = 0  # if the features are the pixels of a square image, row by row
+    held_out: int = 0  # the last rows, if the dataset comes with its own test set
+    lines: Indexes | None = None  # where each row stands in its file
     credit: str = ""
 
     def __post_init__(self) -> None:
-        features = read_only(finite(self.features, "features").copy())
+        features = np.array(self.features)
+        if features.dtype.kind not in "uif":
+            features = finite(self.features, "features")
         targets = read_only(finite(self.targets, "targets").copy())
         if features.ndim != 2 or targets.shape != features.shape[:1]:
             raise ValueError(
                 "features must have the shape (samples, features) and targets (samples,), "
                 f"not {features.shape} and {targets.shape}"
             )
-        names = self.names or tuple(f"x{subscript(i + 1)}" for i in range(features.shape[1]))
-        if len(names) != features.shape[1]:
-            raise ValueError(f"there are {len(names)} names for {features.shape[1]} features")
-        vars(self).update(features=features, targets=targets, names=tuple(names))
+        if features.dtype.kind == "f" and np.isinf(features).any():
+            raise ValueError("features must be finite, or NaN where they are missing")
+        count = features.shape[1]
+        names = tuple(self.names) or tuple(f"x{subscript(i + 1)}" for i in range(count))
+        if len(names) != count:
+            raise ValueError(f"there are {len(names)} names for {count} features")
+        vars(self).update(features=read_only(features), targets=targets, names=names)
+        vars(self).update(categories=self.categories or ((),) * count)
 
     @classmethod
     def labelled(
-        cls, features: ArrayLike, labels: ArrayLike, names: Sequence[str] = (), credit: str = ""
+        cls,
+        features: ArrayLike,
+        labels: ArrayLike,
+        names: Sequence[str] = (),
+        **details: Any,  # noqa: ANN401
     ) -> "Dataset":
         """Classes from labels of any kind, in sorted order: 0/1, −1/1 and no/yes train alike."""
         classes, indexes = np.unique(np.asarray(labels), return_inverse=True)
-        rows, targets = finite(features, "features"), indexes.astype(np.float64)
-        return cls(rows, targets, tuple(map(str, classes)), tuple(names), credit=credit)
+        targets, words = indexes.astype(np.float64), tuple(map(str, classes))
+        return cls(np.asarray(features), targets, words, tuple(names), **details)
 
     def __len__(self) -> int:
         return len(self.targets)

@@ -1,60 +1,21 @@
-"""From a dataset to a network's inputs and targets: split, derive, scale and encode."""
+"""From a dataset to a problem: split it, fit a preparation on the training rows, and apply it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nn.arrays import Array, Indexes, one_hot
 from nn.data.dataset import Dataset
+from nn.data.preparation import Encoder, Feature, Preparation, Scaler, blocks
 
+T = TypeVar("T")
 
-class Term(NamedTuple):
-    """An input that is worked out from the first two features."""
-
-    label: str
-    needs: int  # features
-    compute: Callable[[Array], Array]
-
-
-TERMS = {
-    "x1": Term("x₁", 1, lambda x: x[:, 0]),
-    "x2": Term("x₂", 2, lambda x: x[:, 1]),
-    "x1sq": Term("x₁²", 1, lambda x: x[:, 0] ** 2),
-    "x2sq": Term("x₂²", 2, lambda x: x[:, 1] ** 2),
-    "x1x2": Term("x₁x₂", 2, lambda x: x[:, 0] * x[:, 1]),
-    "sinx1": Term("sin x₁", 1, lambda x: np.sin(x[:, 0])),
-    "sinx2": Term("sin x₂", 2, lambda x: np.sin(x[:, 1])),
-}
-
-
-@dataclass(frozen=True, eq=False)
-class Scaler:
-    """(value − centre) / spread, for each column."""
-
-    centre: Array
-    spread: Array
-
-    @classmethod
-    def fit(cls, columns: Array, method: str) -> "Scaler":
-        """To mean 0 and deviation 1 ("standard"), to −1…1 ("range"), or not at all ("none")."""
-        if method not in ("standard", "range", "none"):
-            raise ValueError(f"scaling must be 'standard', 'range' or 'none', not {method!r}")
-        if method == "none" or not len(columns):
-            return cls(np.zeros(columns.shape[1]), np.ones(columns.shape[1]))
-        low, high = columns.min(axis=0), columns.max(axis=0)
-        if method == "range":
-            centre, spread = (low + high) / 2, (high - low) / 2
-        else:
-            centre, spread = columns.mean(axis=0), columns.std(axis=0)
-        return cls(centre, np.where(high > low, spread, 1))
-
-    def __call__(self, columns: Array) -> Array:
-        return (columns - self.centre) / self.spread
-
-    def undo(self, columns: Array) -> Array:
-        return columns * self.spread + self.centre
+_ROWS_FOR_MEDIAN = 5000
+UNSEEN = -1  # a category that no training row has; none of its feature's inputs is on
 
 
 class Samples(NamedTuple):
@@ -65,38 +26,57 @@ class Samples(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """A dataset, split and made ready for a network. Only training rows shape the scalers."""
+    """A dataset, split and made ready for a network."""
 
     dataset: Dataset
-    terms: tuple[str, ...]  # empty for the features as they are
-    input_scaler: Scaler
-    target_scaler: Scaler
+    features: NDArray[Any]  # the dataset's, with categories numbered as the preparation has them
+    preparation: Preparation
     train: Samples
     test: Samples
+    _kept: dict[str, tuple[object, Any]] = field(default_factory=dict, repr=False)
 
-    def inputs_for(self, features: Array) -> Array:
+    def kept(self, name: str, key: object, make: Callable[[], T]) -> T:
+        """Something worked out from this problem, kept until `key` changes or the problem goes."""
+        if name not in self._kept or self._kept[name][0] != key:
+            self._kept[name] = key, make()
+        made: T = self._kept[name][1]
+        return made
+
+    def inputs_for(self, features: NDArray[Any]) -> Array:
         """Rows in the data's own units, as the network takes them."""
-        return self.input_scaler(_derive(features, self.terms))
+        return self.preparation.inputs_for(features)
+
+    def in_units(self, outputs: Array) -> Array:
+        """A regression's outputs, in the target's own units."""
+        return self.preparation.target_scaler.undo(outputs)
 
     @property
     def regression(self) -> bool:
         return not self.dataset.classes
 
     @property
+    def terms(self) -> tuple[str, ...]:
+        return self.preparation.encoder.terms
+
+    @property
     def input_names(self) -> tuple[str, ...]:
-        return tuple(TERMS[term].label for term in self.terms) or self.dataset.names
+        return self.preparation.encoder.names
 
     @property
     def output_names(self) -> tuple[str, ...]:
-        """Two classes share one output, which is high for the second."""
-        classes = self.dataset.classes
-        return (classes[1:] if len(classes) == 2 else classes) or (self.dataset.target_name,)
+        return self.preparation.output_names
 
     @property
+    def judged(self) -> Samples:
+        """The test rows or, if none are held out, the training rows."""
+        return self.test if len(self.test.rows) else self.train
+
+    @cached_property
     def constant_inputs(self) -> list[str]:
         """The names of inputs that are the same in every training row, and so teach nothing."""
-        same = (self.train.inputs == self.train.inputs[:1]).all(axis=0)
-        return [self.input_names[index] for index in np.flatnonzero(same)]
+        inputs = self.train.inputs
+        same = np.flatnonzero((inputs == inputs[:1]).all(axis=0))
+        return [self.input_names[index] for index in same]
 
 
 def prepare(
@@ -106,38 +86,86 @@ def prepare(
     scaling: str = "standard",
     terms: Sequence[str] = (),
     *,
+    preparation: Preparation | None = None,
     refuse: bool = True,
 ) -> Problem:
-    """Split, scale and encode. Without `refuse`, data that cannot train can still be drawn."""
+    """Split, fill, encode and scale; test rows affect none of it.
+
+    A saved model brings its own `preparation`. Without `refuse`, data that cannot train is let
+    through, so that it can still be drawn.
+    """
     if refuse and dataset.obstacle:
         raise ValueError(dataset.obstacle)
-    for term in terms:
-        if term not in TERMS or TERMS[term].needs > len(dataset.names):
-            raise ValueError(f"{term!r} is not an input that this dataset can give")
     train_rows, test_rows = split(dataset, train_share, seed)
-    inputs, count = _derive(dataset.features, terms), len(dataset.classes)
+    encoder = preparation.encoder if preparation else _fit_encoder(dataset, train_rows, terms)
+    features, count = _renumbered(dataset, encoder), len(dataset.classes)
     targets = one_hot(dataset.targets, count) if count > 2 else dataset.targets[:, None]
-    input_scaler = Scaler.fit(inputs[train_rows], scaling)
-    target_scaler = Scaler.fit(targets[train_rows], "none" if count else scaling)
-    train, test = (
-        Samples(rows, input_scaler(inputs[rows]), target_scaler(targets[rows]))
-        for rows in (train_rows, test_rows)
-    )
-    return Problem(dataset, tuple(terms), input_scaler, target_scaler, train, test)
+    train, test = (_encoded(encoder, features, rows) for rows in (train_rows, test_rows))
+    if preparation is None:
+        scaler, flags = Scaler.fit(train, scaling), encoder.is_flag
+        preparation = Preparation(
+            encoder,
+            Scaler(np.where(flags, 0, scaler.centre), np.where(flags, 1, scaler.spread)),
+            dataset.target_name,
+            dataset.classes,
+            Scaler.fit(targets[train_rows], "none" if count else scaling),
+        )
+    parts = []
+    for rows, inputs in ((train_rows, train), (test_rows, test)):
+        for block in blocks(*inputs.shape):
+            inputs[block] = preparation.input_scaler(inputs[block])
+        parts.append(Samples(rows, inputs, preparation.target_scaler(targets[rows])))
+    return Problem(dataset, features, preparation, parts[0], parts[1])
 
 
 def split(dataset: Dataset, train_share: float, seed: int) -> tuple[Indexes, Indexes]:
     """Training and test rows, in order. Each class is split alike and keeps a row in training."""
     if not 0 < train_share <= 1:
         raise ValueError(f"train_share must be above 0 and at most 1, not {train_share}")
-    random = np.random.default_rng([seed, 2])
-    groups = dataset.targets if dataset.classes else np.zeros(len(dataset))
     in_training = np.zeros(len(dataset), dtype=bool)
-    for group in np.unique(groups):
-        rows = random.permutation(np.flatnonzero(groups == group))
-        in_training[rows[: max(1, round(train_share * len(rows)))]] = True
+    if dataset.held_out:
+        in_training[: -dataset.held_out] = True
+    else:
+        random = np.random.default_rng([seed, 2])
+        groups = dataset.targets if dataset.classes else np.zeros(len(dataset))
+        for group in np.unique(groups):
+            rows = random.permutation(np.flatnonzero(groups == group))
+            in_training[rows[: max(1, round(train_share * len(rows)))]] = True
     return np.flatnonzero(in_training), np.flatnonzero(~in_training)
 
 
-def _derive(features: Array, terms: Sequence[str]) -> Array:
-    return np.column_stack([TERMS[term].compute(features) for term in terms]) if terms else features
+def _fit_encoder(dataset: Dataset, rows: Indexes, terms: Sequence[str]) -> Encoder:
+    if dataset.image_side:
+        return Encoder(tuple(Feature(name, 0.0) for name in dataset.names))
+    some = dataset.features[rows[:: 1 + len(rows) // _ROWS_FOR_MEDIAN]]
+    features = []
+    for column, (name, categories) in enumerate(
+        zip(dataset.names, dataset.categories, strict=True)
+    ):
+        if categories:
+            seen, counts = np.unique(dataset.features[rows, column], return_counts=True)
+            known = tuple(categories[int(index)] for index in seen)
+            features.append(Feature(name, float(counts.argmax()), known))
+        else:
+            values = some[:, column][~np.isnan(some[:, column])]
+            features.append(Feature(name, float(np.median(values)) if len(values) else 0.0))
+    return Encoder(tuple(features), tuple(terms))
+
+
+def _renumbered(dataset: Dataset, encoder: Encoder) -> NDArray[Any]:
+    if dataset.categories == tuple(feature.categories for feature in encoder.features):
+        return dataset.features
+    features = dataset.features.astype(np.result_type(dataset.features, np.float32))
+    for column, (own, feature) in enumerate(zip(dataset.categories, encoder.features, strict=True)):
+        if own:
+            known = {category: index for index, category in enumerate(feature.categories)}
+            numbers = np.array([known.get(category, UNSEEN) for category in own])
+            features[:, column] = numbers[features[:, column].astype(np.intp)]
+    return features
+
+
+def _encoded(encoder: Encoder, features: NDArray[Any], rows: Indexes) -> Array:
+    inputs = np.empty((len(rows), len(encoder.names)))
+    for block in blocks(*inputs.shape):
+        inputs[block] = encoder(features[rows[block]])
+    return inputs

@@ -18,6 +18,8 @@ class Source:
     regression: bool = False
     suggested: Mapping[str, Any] = field(default_factory=dict)  # for any model
     for_mlp: Mapping[str, Any] = field(default_factory=dict)
+    file: str = ""  # fetched when the set is chosen, and then passed to `load`
+    pictures: bool = False
     dot: float = 2.2  # the size of a point in its thumbnail
 
 
@@ -33,7 +35,7 @@ def _made(
         suggested["scaling"] = "none"
     features, regression = len(sample.names), not sample.classes
     dot = 7 if is_gate else 2.2
-    return Source(title, about, load, features, True, regression, suggested, for_mlp, dot)
+    return Source(title, about, load, features, True, regression, suggested, for_mlp, dot=dot)
 
 
 _STARTER = (
@@ -41,6 +43,8 @@ _STARTER = (
     (-1.4, 1, 1), (0.6, 1.6, 1), (1.8, 0, 1), (-0.4, -1, 1), (-2.4, -1.8, 1),
     (-3, -4.4, 2), (0, -4, 2), (2.6, -3.6, 2), (4.4, -2.2, 2),
 )  # fmt: skip
+
+OWN = "table"  # the name, in links, of whatever the user has opened
 
 _GATE = {"layers": (4,), "rate": 0.01, "epochs": 40}
 
@@ -87,5 +91,26 @@ SOURCES = {
     "penguins": Source(
         "Penguins", "342 penguins of three species", bundled.penguins, features=4,
         for_mlp={"layers": (6,), "rate": 0.003, "epochs": 60},
+    ),
+    "wine": Source(
+        "Wine", "178 wines of three cultivars", bundled.wine, features=13, file="wine.csv.gz",
+        suggested={"x": 0, "y": 6}, for_mlp={"layers": (8,), "rate": 0.003, "epochs": 60},
+    ),
+    "cancer": Source(
+        "Cancer", "569 breast tumours", bundled.breast_cancer, features=30, file="cancer.csv.gz",
+        suggested={"x": 20, "y": 27},
+        for_mlp={"layers": (8,), "rate": 0.002, "batch": 20, "l2": 0.003, "epochs": 50},
+    ),
+    "digits": Source(
+        "Digits", "Handwriting, 8×8 pixels", bundled.digits, features=64, file="digits.csv.gz",
+        pictures=True, suggested={"scaling": "shared", "split": 80},
+        for_mlp={"layers": (64,), "activation": "relu", "rate": 0.003, "batch": 32, "l2": 0.0003,
+                 "epochs": 40},
+    ),
+    "mnist": Source(
+        "MNIST", "Handwriting, 28×28 pixels", bundled.mnist, features=784, file="mnist.npz",
+        pictures=True, suggested={"scaling": "shared"},
+        for_mlp={"layers": (128,), "activation": "relu", "optimizer": "sgd", "rate": 0.5,
+                 "init": "glorot", "batch": 32, "epochs": 10},
     ),
 }  # fmt: skip

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from nn.lab.catalog import SOURCES, Source
+from nn.lab.catalog import OWN, SOURCES, Source
 from nn.lab.settings import SETTINGS, Settings
 
 Choices = Mapping[str, Any]
@@ -23,9 +23,12 @@ class Resolved(NamedTuple):
     unsuited: list[str]  # the keys of those that do not hold
 
 
-def resolve(choices: Choices, source: Source | None = None) -> Resolved:
-    """`source` stands in for the catalog's, when the data is the user's own."""
-    settings = Settings(source or SOURCES[choices.get("dataset", Settings.dataset)])
+def resolve(choices: Choices, own: Source | None = None) -> Resolved:
+    """`own` is what the user has opened."""
+    name = choices.get("dataset", Settings.dataset)
+    settings = Settings(
+        own if own and name == OWN else SOURCES[name], seed=choices.get("seed", Settings.seed)
+    )
     kept, unsuited = {}, []
     for key, setting in SETTINGS.items():
         value: Any = suggestion(settings, key)
@@ -40,9 +43,11 @@ def resolve(choices: Choices, source: Source | None = None) -> Resolved:
 
 
 def suggestion(so_far: Settings, key: str) -> object:
-    """The value that suits the settings declared before `key`."""
+    """The value that suits the seed and the settings declared before `key`."""
     source = so_far.source
     suggested = dict(source.suggested)
+    if so_far.dataset == OWN:  # on a small table, which rows are held out is most of the luck
+        suggested["sample"] = so_far.seed
     if source.features == 1:
         suggested["features"] = ("x1",)
     if source.regression:
@@ -53,6 +58,8 @@ def suggestion(so_far: Settings, key: str) -> object:
         suggested |= source.for_mlp
     else:
         suggested |= {"init": "zero", "optimizer": "sgd", **_SINGLE_LAYER[so_far.rule]}
+        if source.features > 200 and so_far.rule != "perceptron":
+            suggested |= {"epochs": 10, "batch": 32}
     if so_far.optimizer != suggested.get("optimizer", Settings.optimizer):
         suggested["rate"] = _RATES[so_far.optimizer]
     if suggested.get("y", Settings.y) == so_far.x:

@@ -1,159 +1,211 @@
 """One plain sentence on what is happening and what to try, given only on evidence."""
 
-from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 import nn
-from nn.data import Problem
 from nn.lab.formats import count, score
 from nn.lab.run import Run
+from nn.lab.settings import SETTINGS
 
 _ROWS_CHECKED = 2000
 _MOST_INPUTS_TO_PROVE = 40
 
 
+class Finding(NamedTuple):
+    fact: str
+    advice: str = ""
+
+
 def diagnose(run: Run, done: bool) -> str:
-    checks = (_cannot_start, _diverged, _converged, _twins, _no_line, _overshoots, _dead, _overfits)
-    found = next(filter(None, (check(run) for check in checks)), "")
-    return found or (_verdict(run) if done else _constant(run))
+    checks = [_cannot_start, _diverged, _converged, _crushed, _twins, _no_line, _overshoots, _dead]
+    checks += [_overfits, _verdict if done else _constant]
+    found = next(filter(None, (check(run) for check in checks)), None) if run.now.examined else None
+    # Advice is no use to someone whose teacher has hidden the controls.
+    can_act = not {"model", "training"} & set(run.start.hide)
+    return " ".join(found if can_act else found[:1]).strip() if found else ""
 
 
-def _cannot_start(run: Run) -> str:
+def _losses(run: Run) -> list[float]:
+    """The training loss, since the last edit of a weight."""
+    edits = [c.seen for c in run.changes if c.key not in SETTINGS and c.seen <= run.now.seen]
+    since = max(edits, default=0) / run.rows
+    return [r.train.loss for r in run.history if r.train and r.epoch >= since]
+
+
+def _unscaled(run: Run) -> bool:
+    inputs = run.problem.train.inputs[:_ROWS_CHECKED]
+    return run.start.scaling == "none" and float(np.abs(inputs).max()) > 3
+
+
+def _cannot_start(run: Run) -> Finding | None:
     if not (obstacle := run.problem.dataset.obstacle):
-        return ""
+        return None
+    if run.opened:
+        return Finding(
+            "This model came without its rows.", "Use it under Predict, or open its table."
+        )
     drawn = run.start.dataset == "drawn"
-    return obstacle + (". Pick a class and click the plot to add points." if drawn else ".")
+    return Finding(f"{obstacle}.", "Pick a class and click the plot to add points." * drawn)
 
 
-def _diverged(run: Run) -> str:
+def _diverged(run: Run) -> Finding | None:
     if not run.failure:
-        return ""
-    s = run.settings
+        return None
+    s, stopped = run.settings, "Training diverged and was stopped at its last finite weights"
     if run.failure.by_penalty:
-        cause = f"at rate {s.rate:g}, an L2 penalty of {s.l2:g} overshoots; lower the penalty"
-    elif s.scaling == "none" and np.abs(run.problem.train.inputs).max() > 3:
-        cause = "the inputs are large for this rate; turn on scaling or lower the rate"
-    else:
-        cause = f"a learning rate of {s.rate:g} takes steps that are too large; lower it"
-    return f"Training diverged and was stopped at its last finite weights: {cause}."
+        cause = f"at rate {s.rate:g}, an L2 penalty of {s.l2:g} overshoots"
+        return Finding(f"{stopped}: {cause}.", "Lower the penalty.")
+    if _unscaled(run):
+        advice = "Turn on scaling, or lower the rate."
+        return Finding(f"{stopped}: the inputs are large for this rate.", advice)
+    return Finding(f"{stopped}: a learning rate of {s.rate:g} is too large.", "Lower it.")
 
 
-def _converged(run: Run) -> str:
-    if not run.converged:
-        return ""
+def _converged(run: Run) -> Finding | None:
     made = count(run.now.tally.corrections, "correction")
-    return f"The perceptron has converged: after {made}, a whole epoch passed without a mistake."
+    fact = f"The perceptron has converged: after {made}, a whole epoch passed without a mistake."
+    return Finding(fact) if run.converged else None
 
 
-def _twins(run: Run) -> str:
-    penalised = run.settings.l1 or run.settings.l2
+def _baseline(run: Run) -> float:
+    """The training score of ignoring the inputs."""
+    data = run.problem.dataset
+    classes = data.targets[run.problem.train.rows].astype(np.intp)
+    return float(np.bincount(classes).max() / len(classes)) if data.classes else 0.0
+
+
+def _is_stuck(run: Run) -> bool:
+    """Whether it has closed less than a fifth of the gap from the baseline to a perfect score."""
+    return bool(run.now.train and run.now.train.score < 0.2 + 0.8 * _baseline(run))
+
+
+def _crushed(run: Run) -> Finding | None:
+    s, network = run.settings, run.now.network
+    if not (s.l1 or s.l2) or run.epoch < 5 or not _is_stuck(run):
+        return None
+    if np.abs(network.parameters[~network.is_bias]).mean() > 0.1:
+        return None
+    which = f"an L1 penalty of {s.l1:g}" if s.l1 > s.l2 / 10 else f"an L2 penalty of {s.l2:g}"
+    return Finding(f"It cannot learn: {which} holds its weights near zero.", "Lower the penalty.")
+
+
+def _twins(run: Run) -> Finding | None:
+    began_equal = run.start.init in ("constant", "zero")
     for number, (layer, following) in enumerate(pairwise(run.now.network.layers), start=1):
         bias = [] if layer.bias is None else [layer.bias[:, None]]
-        units = np.hstack([layer.weights, *bias, following.weights.T])
-        if penalised:  # units that a penalty has flattened are alike for another reason
-            units = units[np.abs(layer.weights).max(axis=1) > 1e-6]
+        units = np.hstack([layer.weights[:, :64], *bias, following.weights.T])
+        if not began_equal:  # units that have faded to nothing are alike for another reason
+            units = units[np.abs(units).max(axis=1) > 1e-3]
         if run.epoch and len({unit.tobytes() for unit in units.round(9) + 0.0}) < len(units):
-            return (
+            return Finding(
                 f"Neurons in hidden layer {number} are twins: equal weights get equal updates, so "
-                "they can never differ. Use random starting weights."
+                "they can never differ.",
+                "Use random starting weights.",
             )
-    return ""
+    return None
 
 
-@lru_cache(maxsize=1)
-def _inseparable(problem: Problem, bias: bool) -> bool:
+def _inseparable(run: Run, bias: bool) -> bool:
     # A proof for some of the rows is a proof for all.
-    every = 1 + len(problem.train.rows) // _ROWS_CHECKED
-    inputs, targets = problem.train.inputs[::every], problem.train.targets[::every]
-    small = inputs.shape[1] <= _MOST_INPUTS_TO_PROVE
-    return small and nn.proved_inseparable(inputs, nn.classes_of(targets), bias)
+    every = 1 + run.rows // _ROWS_CHECKED
+    inputs, targets = (part[::every] for part in run.problem.train[1:])
+    return inputs.shape[1] <= _MOST_INPUTS_TO_PROVE and run.problem.kept(
+        f"proof {bias}", None, lambda: nn.proved_inseparable(inputs, nn.classes_of(targets), bias)
+    )
 
 
-def _no_line(run: Run) -> str:
+def _no_line(run: Run) -> Finding | None:
     s, problem, train = run.start, run.problem, run.now.train
     is_linear = not s.hidden or s.activation == "identity"
     if not is_linear or problem.regression or not run.epoch or not (train and train.mistakes):
-        return ""
+        return None
     cut = "straight line" if problem.train.inputs.shape[1] <= 2 else "flat cut through these inputs"
-    if _inseparable(problem, True):
+    fact = f"These classes cannot be separated by a {cut}"
+    if _inseparable(run, True):
         if s.hidden:
-            advice = "and linear layers only add up to one. Try tanh or ReLU"
-        else:
-            fate = (
-                "so the perceptron will never converge" if s.is_perceptron else "nor can one layer"
-            )
-            hint = ", or more inputs such as x₁x₂" if set(problem.terms) == {"x1", "x2"} else ""
-            advice = f"{fate}. Try an MLP with a hidden layer{hint}"
-        return f"These classes cannot be separated by a {cut}, {advice}."
-    if s.bias == "none" and _inseparable(problem, False):
-        return "These classes cannot be separated by a line through the origin. Turn biases on."
-    if s.is_perceptron:
-        return "Not yet separated: the perceptron still makes mistakes. More epochs may get there."
-    return ""
+            return Finding(f"{fact}, and linear layers only add up to one.", "Try tanh or ReLU.")
+        fate = (
+            "the perceptron will never converge" if s.is_perceptron else "some rows must be wrong"
+        )
+        plain = set(problem.terms) == {"x1", "x2"} and "inputs" not in s.hide
+        return Finding(f"{fact}, so {fate}.", f"Try an MLP{', or inputs such as x₁x₂' * plain}.")
+    if s.bias == "none" and _inseparable(run, False):
+        fact = "These classes cannot be separated by a line through the origin."
+        return Finding(fact, "Turn biases on.")
+    fact = "Not yet separated: the perceptron still makes mistakes. More epochs may get there."
+    return Finding(fact) if s.is_perceptron else None
 
 
-def _overshoots(run: Run) -> str:
-    losses = [reading.train.loss for reading in run.history if reading.train]
-    if run.start.is_perceptron or len(losses) < 4 or min(losses[-3:]) < 2 * losses[0] + 0.01:
-        return ""
-    if run.settings.l1 or run.settings.l2:
-        return "The loss is well above where it started. Lower the learning rate or the penalty."
-    return "The loss is well above where it started. Try a lower learning rate."
+def _overshoots(run: Run) -> Finding | None:
+    losses, s = _losses(run), run.settings
+    if s.is_perceptron or len(losses) < 4 or min(losses[-3:]) < 2 * losses[0] + 0.01:
+        return None
+    advice = "Lower the learning rate" + " or the penalty" * bool(s.l1 or s.l2) + "."
+    return Finding("The loss is well above where it started.", advice)
 
 
-def _dead(run: Run) -> str:
+def _dead(run: Run) -> Finding | None:
     if not run.start.hidden or run.start.activation != "relu" or not run.epoch:
-        return ""
-    inputs = run.problem.train.inputs
-    if len(inputs) > _ROWS_CHECKED:
-        return ""
-    for number, step in enumerate(run.now.network.forward(inputs)[:-1], start=1):
+        return None
+    if run.examiner.is_costly or not run.now.train or run.now.train.score > 0.97:
+        return None
+    for number, step in enumerate(run.now.network.forward(run.problem.train.inputs)[:-1], start=1):
         dead = step.outputs.max(axis=0) == 0
         if dead.mean() >= 0.5:
-            return (
+            return Finding(
                 f"Dead ReLUs: {dead.sum()} of {len(dead)} in hidden layer {number} are off for "
-                "every training row, and so cannot learn. Try a lower rate, another seed or tanh."
+                "every training row, and so cannot learn.",
+                "Try a lower rate, another seed or tanh.",
             )
-    return ""
+    return None
 
 
-def _overfits(run: Run) -> str:
+def _overfits(run: Run) -> Finding | None:
     rows = [(r.epoch, r.train.loss, r.test.loss) for r in run.history if r.train and r.test]
     if run.start.is_perceptron or len(rows) < 20:
-        return ""
+        return None
     epochs, train, test = np.array(rows).T
     best, lately = test.argmin(), max(3, len(rows) // 10)
     rose = test[-lately:].min() > 1.3 * test[best] + 0.04 * test[0]
-    if rose and train[-lately:].max() < train[best] and test[-1] > 2 * train[-1]:
-        return (
-            f"It is overfitting: the test loss has risen since epoch {epochs[best]:.0f} while the "
-            "training loss fell. Try an L2 penalty, fewer neurons or more points."
-        )
-    return ""
+    if not (rose and train[-lately:].max() < train[best] and test[-1] > 2 * train[-1]):
+        return None
+    return Finding(
+        f"It is overfitting: the test loss has risen since epoch {epochs[best]:.0f} while the "
+        "training loss fell.",
+        "Try an L2 penalty, fewer neurons or more rows.",
+    )
 
 
-def _constant(run: Run) -> str:
-    names = run.problem.constant_inputs
-    if len(names) != 1:
-        return ""
-    return f"{names[0]} is the same in every training row, so it teaches nothing."
+def _constant(run: Run) -> Finding | None:
+    names = (
+        [] if run.examiner.is_costly or run.start.source.pictures else run.problem.constant_inputs
+    )
+    fact = "is the same in every training row, so it teaches nothing."
+    return Finding(f"{names[0]} {fact}") if len(names) == 1 else None
 
 
-def _verdict(run: Run) -> str:
+def _verdict(run: Run) -> Finding:
     train, test, regression = run.now.train, run.now.test, run.problem.regression
     assert train is not None
     rows = "rows that it never trained on" if test else "its training rows"
     result = (
         f"{'R² is' if regression else 'it scores'} {score(test or train, regression)} on {rows}"
     )
-    if (test or train).score >= 0.9:
-        return f"It has learned the pattern: {result}."
-    if train.score >= 0.9:
-        return f"It fits its training rows, but {result}. More data may help."
-    losses = [reading.train.loss for reading in run.history if reading.train]
+    if (test or train).score >= 0.9 and not _is_stuck(run):
+        return Finding(f"It has learned the pattern: {result}.")
+    if train.score >= max(0.9, (test or train).score + 0.08) and not _is_stuck(run):
+        return Finding(f"It fits its training rows, but {result}.", "More data may help.")
+    if _is_stuck(run) and _unscaled(run):
+        return Finding(
+            f"It has not learned: {result}, and its inputs are large.", "Turn on scaling."
+        )
+    losses = _losses(run)
     if losses[-1] < 0.95 * losses[(len(losses) - 1) * 3 // 4]:
-        return f"Not there yet: {result}, and the loss is still falling. Train more."
-    advice = "more neurons or another learning rate" if run.start.hidden else "a hidden layer"
-    return f"Progress has slowed: {result}. Try {advice}."
+        return Finding(f"Not there yet: {result}, and the loss is still falling. Train more.")
+    if _is_stuck(run):
+        fact = f"It does little better than ignoring its inputs: {result}."
+        return Finding(fact, "Try another learning rate, or more neurons.")
+    return Finding(f"It has levelled off: {result}.", "More neurons or another rate may do better.")

@@ -1,5 +1,7 @@
 """Numbers as people read them."""
 
+from collections.abc import Iterable
+
 from nn.metrics import Result
 
 NOTHING = "–"
@@ -24,5 +26,10 @@ def score(result: Result, regression: bool) -> str:
     return f"{min(result.score, 0.999) if result.mistakes else 1:.1%}"
 
 
-def count(amount: int, noun: str) -> str:
-    return f"{amount:,} {noun}{'s' * (amount != 1)}"
+def count(amount: int, noun: str, plural: str = "") -> str:
+    return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
+
+
+def listed(items: Iterable[str], most: int = 6) -> str:
+    every = list(items)
+    return ", ".join(every[:most]) + f" and {len(every) - most:,} more" * (len(every) > most)

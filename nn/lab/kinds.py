@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from nn.data.generated import LETTERS
+from nn.data.tables.table import number_text
 
 Point = tuple[float, float, int]
 
@@ -19,11 +20,6 @@ MOST_POINTS = 500
 class Kind(Protocol):
     def read(self, text: str) -> Any: ...  # noqa: ANN401
     def write(self, value: Any) -> str: ...  # noqa: ANN401
-
-
-def exact(value: float) -> str:
-    """The shortest text that reads back as the same number."""
-    return repr(value + 0.0).removesuffix(".0").replace("e+", "e")
 
 
 @dataclass(frozen=True)
@@ -44,13 +40,13 @@ class Number:
         except ValueError:
             value = math.nan
         if not self.low <= value <= self.high or (self.whole and not value.is_integer()):
-            limits = f"from {exact(self.low)} to {exact(self.high)}"
+            limits = f"from {number_text(self.low)} to {number_text(self.high)}"
             other = f", or “{self.word}”" if self.word else ""
             raise ValueError(f"a {'whole ' * self.whole}number {limits}{other}")
         return int(value) if self.whole else value
 
     def write(self, value: float | None) -> str:
-        return str(self.word) if value is None else exact(value)
+        return str(self.word) if value is None else number_text(value)
 
 
 @dataclass(frozen=True)
@@ -133,4 +129,6 @@ class Points:
         return tuple(points)  # type: ignore[arg-type]
 
     def write(self, value: tuple[Point, ...]) -> str:
-        return ",".join(f"{exact(x)}:{exact(y)}:{LETTERS[index]}" for x, y, index in value)
+        return ",".join(
+            f"{number_text(x)}:{number_text(y)}:{LETTERS[index]}" for x, y, index in value
+        )

@@ -4,9 +4,11 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, quote
 
+from nn.data.tables.table import excerpt
 from nn.lab.changes import Change, Parameter, is_live, kind_of
 from nn.lab.choices import Choices
 from nn.lab.kinds import Number
+from nn.lab.run import Run
 from nn.lab.settings import MOST_EPOCHS, SETTINGS, Effect, Settings
 from nn.network import Network
 
@@ -38,31 +40,48 @@ def read(fragment: str) -> Link:
     return Link(choices, changes, at, ignored)
 
 
-def read_position(text: str, rows: int) -> int:
+def read_course(link: Link, run: Run, ignored: list[str]) -> tuple[list[Change], int]:
+    """The link's changes and position, for this run. What cannot be read is added to `ignored`."""
+    changes, seen = [], 0
+    for text in filter(None, link.changes.split(",")):
+        try:
+            changes.append(_read_change(text, run.rows, run.start, run.now.network))
+        except ValueError as error:
+            ignored.append(f"the change {excerpt(text)} (it must name {error})")
+    try:
+        seen = _read_position(link.at or "0", run.rows)
+    except ValueError as error:
+        ignored.append(f"at={excerpt(link.at)} (it must be {error})")
+    return changes, seen
+
+
+def _read_position(text: str, rows: int) -> int:
     """Rows seen, from "12" (epochs) or "12:30" (and 30 rows of the next)."""
     epochs, _, extra = text.partition(":")
     whole = Number(0, MOST_EPOCHS, whole=True).read(epochs)
     return int(whole or 0) * rows + int(Number(0, rows - 1, whole=True).read(extra or "0") or 0)
 
 
-def read_change(text: str, rows: int, settings: Settings, network: Network) -> Change:
+def _read_change(text: str, rows: int, settings: Settings, network: Network) -> Change:
     """From "40~rate~0.1" or "0~w1.2.1~0.5"."""
     if text.count("~") != 2:
         raise ValueError("epoch~name~value")
     position, key, value = text.split("~")
     if not is_live(key, settings):
         Parameter.named(key, network)
-    return Change(read_position(position, rows), key, kind_of(key).read(value))
+    return Change(_read_position(position, rows), key, kind_of(key).read(value))
 
 
 def write(choices: Choices, changes: Iterable[Change], rows: int, seen: int = 0) -> str:
     pairs = {key: s.kind.write(choices[key]) for key, s in SETTINGS.items() if key in choices}
-    made = [f"{_position(c.seen, rows)}~{c.key}~{kind_of(c.key).write(c.value)}" for c in changes]
+    made = [f"{position(c.seen, rows)}~{c.key}~{kind_of(c.key).write(c.value)}" for c in changes]
     if made:
         pairs["changes"] = ",".join(made)
     if seen:
-        pairs["at"] = _position(seen, rows)
-    return "#" + "&".join(f"{key}={quote(text, safe=',:')}" for key, text in pairs.items())
+        pairs["at"] = position(seen, rows)
+    return "#" + "&".join(
+        f"{key}={quote(text, safe=',:', errors='replace')}" for key, text in pairs.items()
+    )
 
 
 def spelled_out(settings: Settings) -> dict[str, Any]:
@@ -74,10 +93,6 @@ def spelled_out(settings: Settings) -> dict[str, Any]:
     }
 
 
-def excerpt(text: str) -> str:
-    return text if len(text) <= 24 else text[:23] + "…"
-
-
-def _position(seen: int, rows: int) -> str:
+def position(seen: int, rows: int) -> str:
     epochs, extra = divmod(seen, rows)
     return f"{epochs}:{extra}" if extra else str(epochs)

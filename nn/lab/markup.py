@@ -1,9 +1,10 @@
 """HTML in which every string is text unless it was built here."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from html import escape
 from typing import TypeAlias
 
+from nn.data.tables.table import excerpt
 from nn.plots.theme import MARKERS, marker
 
 Content: TypeAlias = "str | Iterable[Content]"
@@ -39,6 +40,27 @@ def tag(element: str, /, *content: Content, **attributes: object) -> Html:
 
 def options(labels: Iterable[tuple[object, str]]) -> Html:
     return html(tag("option", label, value=str(value)) for value, label in labels)
+
+
+def table(heads: Iterable[str], rows: Iterable[Iterable[str]]) -> Html:
+    head = tag("tr", (tag("th", excerpt(name, 24), scope="col") for name in heads))
+    body = (tag("tr", (tag("td", excerpt(cell)) for cell in row)) for row in rows)
+    return tag("table.listing", tag("thead", head), tag("tbody", body))
+
+
+def bars(labels: Sequence[str], shares: Iterable[float], most: int = 10) -> Html:
+    """Each class's probability, in the classes' order; of many classes, only the likeliest."""
+    pairs = list(zip(labels, shares, strict=True))
+    least = sorted(share for _, share in pairs)[-most:][0]
+    return html(
+        tag(
+            "div",
+            tag("span", label),
+            tag("i", style=f"--share:{share:.1%}"),
+            tag("b", f"{share:.0%}"),
+        )
+        for label, share in [pair for pair in pairs if pair[1] >= least][:most]
+    )
 
 
 def swatch(index: int) -> Html:

@@ -3,18 +3,17 @@
 from collections.abc import Callable
 
 import nn
-from nn.data import Problem, prepare
+from nn.activations import BY_NAME
+from nn.data import Dataset, Problem, prepare
+from nn.data.preparation import Preparation
 from nn.initializers import Initializer
+from nn.lab.jobs import shelved
 from nn.lab.settings import SETTINGS, Settings
 
-ACTIVATIONS = {
-    activation.name: activation
-    for activation in (nn.identity, nn.sigmoid, nn.tanh, nn.relu, nn.softmax, nn.step, nn.winner)
-}
 OPTIMIZERS: dict[str, Callable[[float], nn.Optimizer]] = {
     "sgd": nn.sgd,
     "momentum": nn.momentum,
-    "lagged": nn.lagged_momentum,
+    "lagged": lambda rate: nn.lagged_momentum(rate, rate / 5),  # as 0.5 is to 0.1, in the recipe
     "adam": nn.adam,
 }
 _INITIALIZERS: dict[str, Initializer | None] = {
@@ -29,18 +28,32 @@ _INITIALIZERS: dict[str, Initializer | None] = {
 }
 
 
-def problem_for(s: Settings) -> Problem:
+def dataset_for(s: Settings) -> Dataset:
     if s.source.generated:
-        dataset = s.source.load(size=s.size, noise=s.noise, seed=s.sample)
-    else:
-        dataset = s.source.load(s.points) if s.dataset == "drawn" else s.source.load()
+        return s.source.load(size=s.size, noise=s.noise, seed=s.sample)
+    if s.source.file:
+        return s.source.load(shelved(s.source.file))
+    return s.source.load(s.points) if s.dataset == "drawn" else s.source.load()
+
+
+def problem_for(s: Settings, saved: Preparation | None = None) -> Problem:
     terms = s.features if SETTINGS["features"].applies(s) else ()
-    return prepare(dataset, s.split / 100, s.sample, s.scaling, terms, refuse=False)
+    share = s.split / 100
+    return prepare(
+        dataset_for(s), share, s.sample, s.scaling, terms, preparation=saved, refuse=False
+    )
+
+
+def sizes_for(s: Settings, problem: Problem) -> tuple[int, ...]:
+    return (len(problem.input_names), *s.hidden, len(problem.output_names))
 
 
 def network_for(s: Settings, problem: Problem) -> nn.Network:
-    sizes = [len(problem.input_names), *s.hidden, len(problem.output_names)]
-    hidden, output = ACTIVATIONS[s.activation], _output(s, many=sizes[-1] > 1)
+    return network_of(s, sizes_for(s, problem))
+
+
+def network_of(s: Settings, sizes: tuple[int, ...]) -> nn.Network:
+    hidden, output = BY_NAME[s.activation], _output(s, many=sizes[-1] > 1)
     init = _INITIALIZERS[s.init]
     *front, last = nn.mlp(sizes, hidden, output, s.seed, init=init, bias=s.bias != "none").layers
     weights = last.weights * (10 if s.init == "classic" else 1)  # ±0.2 becomes ±2
@@ -60,5 +73,5 @@ def _output(s: Settings, many: bool) -> nn.Activation:
     if s.source.regression or (s.model == "perceptron" and s.rule == "adaline"):
         return nn.identity
     if s.output != "auto":
-        return ACTIVATIONS[s.output]
+        return BY_NAME[s.output]
     return nn.softmax if many else nn.sigmoid

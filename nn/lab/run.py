@@ -5,67 +5,51 @@ It is a pure function of its settings and changes. Its clock is `seen`, the rows
 
 import math
 import time
-from collections.abc import Generator, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 
 import numpy as np
 
 import nn
 from nn.data import Problem
-from nn.data.prepare import Samples
 from nn.lab import model
 from nn.lab.changes import Change, edited, settings_at
+from nn.lab.moments import Examiner, Moment, Reading, Tally
 from nn.lab.settings import Settings
 from nn.lab.trail import Trail
-from nn.metrics import Result, measure
 
 _CHECKPOINT_BYTES = 48_000_000
 _CURVE_POINTS = 1024
-
-
-class Tally(NamedTuple):
-    """What the perceptron rule has done so far."""
-
-    corrections: int = 0
-    last_row: int | None = None  # in the dataset
-    last_seen: int = 0
-    pocket: nn.Network | None = None  # the best weights after any correction
-    pocket_mistakes: int = 0
-
-
-@dataclass(frozen=True, eq=False)
-class Moment:
-    seen: int
-    network: nn.Network
-    state: object  # the optimizer's
-    tally: Tally
-    train: Result | None = None  # None where there are no rows
-    test: Result | None = None
-
-
-class Reading(NamedTuple):
-    epoch: float
-    train: Result | None
-    test: Result | None
+_FOR_EVER = 2**31 - 1
 
 
 class Run:
     now: Moment
     _epoch_start: Moment
+    _origin: Moment
 
-    def __init__(self, start: Settings, problem: Problem, changes: Iterable[Change] = ()) -> None:
-        self.start, self.problem, self.loss = start, problem, model.loss_for(start)
+    def __init__(
+        self,
+        start: Settings,
+        problem: Problem,
+        changes: Iterable[Change] = (),
+        opened: nn.Model | None = None,
+    ) -> None:
+        """A model that was `opened` from a file takes the place of the starting weights."""
+        self.start, self.problem, self.opened = start, problem, opened
+        self.loss = model.loss_for(start)
         self.changes = sorted(changes, key=lambda change: change.seen)
         self.rows = max(len(problem.train.rows), 1)
-        self.goal = self.furthest = 0
+        self.first = self.goal = self.furthest = opened.epoch * self.rows if opened else 0
         self.failure: nn.DivergedError | None = None
-        network = edited(model.network_for(start, problem), self._changes_between(-1, 0))
-        size = 3 * network.parameters.nbytes  # with Adam's two means
+        network = opened.network if opened else model.network_for(start, problem)
+        self.examiner = Examiner(problem, self.loss, network)
+        size = 3 * network.parameters.nbytes + problem.judged.targets.nbytes  # Adam keeps two means
         self._checkpoints = Trail[Moment](min(max(_CHECKPOINT_BYTES // size, 4), 512))
         self._readings = Trail[Reading](_CURVE_POINTS)
         self._steps: Iterator[None] | None = None
-        self._arrive(self._measured(Moment(0, network, None, Tally())))
+        network = edited(network, self._changes_between(-1, 0))
+        self._arrive(self.examiner.if_quick(Moment(self.first, network, None, Tally())))
 
     @property
     def epoch(self) -> int:
@@ -91,17 +75,17 @@ class Run:
 
     def updates(self) -> Iterator[nn.Update]:
         """The updates that follow from now, with the settings as they stand."""
-        s, now, train = self.settings, self.now, self.problem.train
+        s, now = self.settings, self.now
         return nn.train(
             now.network,
-            train.inputs,
-            train.targets,
-            self.loss,
-            model.OPTIMIZERS[s.optimizer](s.rate),
-            s.batch,
-            2**31 - 1,
-            s.shuffle,
-            s.seed,
+            self.problem.train.inputs,
+            self.problem.train.targets,
+            loss=self.loss,
+            optimizer=model.OPTIMIZERS[s.optimizer](s.rate),
+            batch_size=s.batch,
+            epochs=_FOR_EVER,
+            shuffle=s.shuffle,
+            seed=s.seed,
             l1=s.l1,
             l2=s.l2,
             seen=now.seen,
@@ -115,81 +99,81 @@ class Run:
         """
         self.goal = goal
         self._steps = steps = self._steps or self._work()
-        try:
-            with np.errstate(over="ignore", invalid="ignore"):
-                while self.now.seen < goal and not self.failure:
-                    before = self.now
-                    next(steps)
-                    if time.perf_counter() > deadline:
-                        break
-                    if settle and self.now is not before and self.converged:
-                        break
-        except nn.DivergedError as error:
-            self.failure, self._steps = error.with_traceback(None), None
+        with np.errstate(over="ignore", invalid="ignore"):
+            while (self.now.seen < goal or not self.now.examined) and not self.failure:
+                before = self.now
+                next(steps)
+                if time.perf_counter() > deadline:
+                    break
+                if settle and self.now is not before and self.converged:
+                    break
 
     def rewind(self, seen: int) -> None:
         """Go to the latest known moment that is not after `seen`; `advance` covers the rest."""
-        nearest = self._checkpoints.until(seen // self.rows)[-1]
-        known = (nearest, self._epoch_start, self.now)
-        self.now = max((m for m in known if m.seen <= seen), key=lambda m: m.seen)
-        self._epoch_start = nearest if self._epoch_start.seen > seen else self._epoch_start
+        seen = max(seen, self.first)
+        kept = self._checkpoints.until(seen // self.rows)[-1:]
+        known = [m for m in (self._origin, *kept, self._epoch_start, self.now) if m.seen <= seen]
+        self.now = max(known, key=lambda moment: moment.seen)
         self._steps = self.failure = None
 
     def change(self, values: Mapping[str, object]) -> None:
         """Change live settings or weights from now on. What came after now is forgotten."""
         seen = self.furthest = self.now.seen
         made = [Change(seen, key, value) for key, value in values.items()]
-        earlier = [
+        self.changes = [
             c for c in self.changes if c.seen < seen or (c.seen == seen and c.key not in values)
-        ]
-        self.changes = earlier + made
+        ] + made
         for trail in (self._checkpoints, self._readings):
             trail.cut(-(-seen // self.rows))
         self._steps = self.failure = None
+        self._epoch_start = self._epoch_start if self._epoch_start.seen < seen else self._origin
         network = edited(self.now.network, made)
-        same = network is self.now.network
-        self._arrive(self.now if same else self._measured(replace(self.now, network=network)))
+        if network is self.now.network:
+            self._arrive(self.now)
+        else:
+            self._arrive(self.examiner.if_quick(replace(self.now, network=network, examined=False)))
 
-    def _work(self) -> Generator[None, None, None]:
+    def _work(self) -> Iterator[None]:
         """Train for ever, pausing after each small piece of work."""
-        counting = self.start.is_perceptron
-        while True:
-            tally = self.now.tally
-            upcoming = min((c.seen for c in self._changes_between(self.now.seen)), default=math.inf)
-            for update in self.updates():
-                if counting and update.deltas[0].any():
-                    tally = self._corrected(tally, update)
-                seen = update.seen
-                if seen % self.rows == 0 or seen >= self.goal or seen >= upcoming:
-                    network = edited(update.network, self._changes_between(self.now.seen, seen))
-                    self._arrive(self._measured(Moment(seen, network, update.state, tally)))
+        if not self.now.examined:
+            self._arrive((yield from self.examiner.examine(self.now)))
+            yield
+        while not self.failure:
+            yield from self._until_next_change()
+
+    def _until_next_change(self) -> Iterator[None]:
+        counting, tally, last = self.start.is_perceptron, self.now.pocketed, None
+        upcoming = min((c.seen for c in self._changes_between(self.now.seen)), default=math.inf)
+        try:
+            for last in self.updates():
+                if counting and last.deltas[0].any():
+                    tally = self.examiner.corrected(tally, last)
+                if last.seen % self.rows == 0 or last.seen >= min(self.goal, upcoming):
+                    yield from self._commit(last, tally)
+                    tally = self.now.pocketed
                 yield
-                if seen >= upcoming:
-                    break
+                if last.seen >= upcoming:
+                    return
+        except nn.DivergedError as error:
+            if last and last.seen > self.now.seen:
+                yield from self._commit(last, tally)
+            self.failure = error.with_traceback(None)
+            yield
+
+    def _commit(self, update: nn.Update, tally: Tally) -> Iterator[None]:
+        network = edited(update.network, self._changes_between(self.now.seen, update.seen))
+        moment = Moment(update.seen, network, update.state, tally)
+        self._arrive((yield from self.examiner.examine(moment)))
 
     def _changes_between(self, after: int, until: float = math.inf) -> list[Change]:
         return [change for change in self.changes if after < change.seen <= until]
 
-    def _corrected(self, tally: Tally, update: nn.Update) -> Tally:
-        result = self.result(update.network, self.problem.train)
-        assert result is not None
-        if tally.pocket is None or result.mistakes < tally.pocket_mistakes:
-            tally = tally._replace(pocket=update.network, pocket_mistakes=result.mistakes)
-        row = int(self.problem.train.rows[update.rows[0]])
-        return Tally(tally.corrections + 1, row, update.seen, *tally[3:])
-
-    def result(self, network: nn.Network, samples: Samples) -> Result | None:
-        if not len(samples.rows):
-            return None
-        return measure(network, samples.inputs, samples.targets, self.loss, self.problem.regression)
-
-    def _measured(self, m: Moment) -> Moment:
-        train, test = (self.result(m.network, s) for s in (self.problem.train, self.problem.test))
-        return Moment(m.seen, m.network, m.state, m.tally, train, test)
-
     def _arrive(self, moment: Moment) -> None:
         self.now, self.furthest = moment, max(self.furthest, moment.seen)
+        if moment.seen == self.first:
+            self._origin = moment
         if moment.seen % self.rows == 0:
             self._epoch_start = moment
-            self._checkpoints.add(self.epoch, moment)
-            self._readings.add(self.epoch, Reading(self.epoch, moment.train, moment.test))
+            if moment.examined:
+                self._checkpoints.add(self.epoch, moment)
+                self._readings.add(self.epoch, Reading(self.epoch, moment.train, moment.test))

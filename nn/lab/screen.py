@@ -26,7 +26,11 @@ class Screen:
         self._plots: dict[tuple[str, type], Any] = {}
         self._drawn: dict[str, tuple[Plot, object]] = {}
         self._frames: dict[str, NDArray[np.uint8]] = {}
-        self.painters: dict[str, tuple[type, Callable[[Any], object]]] = {}
+        # How each plot of the current frame is made, so that it can be exported.
+        self.painters: dict[str, tuple[type[Plot], Callable[[Any], object]]] = {}
+
+    def begin(self) -> None:
+        self.painters = {}
 
     def put(self, element: str, content: str | None = None, **properties: object) -> None:
         """Names with an underscore are attributes: `aria_label` sets aria-label."""

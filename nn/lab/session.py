@@ -1,6 +1,7 @@
 """One visit to the page. The page pulls: it sends what happened, and gets what to show."""
 
 import time
+from collections import deque
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -8,25 +9,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nn.lab.experiment import Experiment, Mode
-from nn.lab.panels.base import Lab, RefusalError
-from nn.lab.panels.diagram import Diagram
-from nn.lab.panels.drawing import Drawing
-from nn.lab.panels.form import Form
-from nn.lab.panels.inspector import Inspector
-from nn.lab.panels.picture import Picture
-from nn.lab.panels.progress import Progress
-from nn.lab.panels.sharing import Sharing
-from nn.lab.panels.single import SingleLayer
-from nn.lab.panels.transport import Transport
+from nn.lab.jobs import Job, Progress, RefusalError
+from nn.lab.panels import PANELS
+from nn.lab.panels.base import Download, Lab
 from nn.lab.screen import Edit
 from nn.plots import DARK, LIGHT
 
 Event = tuple[str, str, Any]  # an action, what it is aimed at, and a value
 
-_PANELS = (Form, Transport, Diagram, Inspector, Picture, Drawing, Progress, SingleLayer, Sharing)
-_PASSING = ("resize", "theme", "hover", "wire", "sketch", "enter")  # these leave a notice up
+# These neither wait for a job to end nor take a notice down.
+_PASSING = ("resize", "theme", "hover", "wire", "sketch", "scribble", "enter", "cancel", "tab")
 _FRAME = 1 / 45  # seconds from one frame to the next, when paced
-_BUSY_FRAME = 1 / 22  # and when training flat out
+_BUSY_FRAME = 1 / 24  # and when working flat out
 _LEAST_WORK = 0.02
 
 
@@ -36,19 +30,23 @@ class Reply(NamedTuple):
     orders: list[tuple[str, object]]
     wait: int | None  # milliseconds until the page should call again, if it should
     frames: dict[str, NDArray[np.uint8]]
+    downloads: list[Download]
+    fetch: str  # a file for the worker to download before the next call
 
 
 class Session:
     def __init__(self) -> None:
         self.lab = Lab(Experiment())
-        self._panels = [panel(self.lab) for panel in _PANELS]
+        self._panels = [panel(self.lab) for panel in PANELS]
         self._actions = {
             name.removeprefix("on_"): getattr(owner, name)
             for owner in (self, *self._panels)
             for name in dir(owner)
             if name.startswith("on_")
         }
-        self._drawing_time = 0.0
+        self._waiting: deque[Event] = deque()
+        self._job: Job | None = None
+        self._refused_at = self._drawing_time = 0.0
 
     def on_resize(self, canvas: str, size: tuple[float, float, float]) -> None:
         self.lab.screen.sizes[canvas] = size
@@ -56,24 +54,70 @@ class Session:
     def on_theme(self, name: str, _: str) -> None:
         self.lab.screen.theme = DARK if name == "dark" else LIGHT
 
+    def on_cancel(self, *_: str) -> None:
+        self._job = self.lab.progress = None
+
     def tick(self, events: Iterable[Event] = ()) -> Reply:
-        """Act on the events, train for one slice, and draw."""
+        """Act on the events, work for one slice, and draw."""
         lab, experiment, began = self.lab, self.lab.experiment, time.perf_counter()
-        for action, target, value in events:
-            if action not in _PASSING:
-                experiment.notice = ""
-            try:
-                self._actions[action](target, value)
-            except RefusalError as refusal:
-                experiment.notice = str(refusal)
-        behind = experiment.work(max(_BUSY_FRAME - self._drawing_time, _LEAST_WORK))
+        budget = max(_BUSY_FRAME - self._drawing_time, _LEAST_WORK)
+        for event in events:
+            if self._job and event[0] in _PASSING:
+                self._act(event)
+            else:
+                self._waiting.append(event)
+        acted = bool(self._waiting)
+        self._attend(began + budget)
+        # After an event, what matters is to show its result soon.
+        behind = bool(self._job) or experiment.work(_LEAST_WORK / 2 if acted else budget)
+        behind |= not self._job and any([panel.work(budget) for panel in self._panels])  # noqa: C419
         worked = time.perf_counter()
+        lab.screen.begin()
         for panel in self._panels:
             panel.show()
         edits, frames = lab.screen.flush()
         now = time.perf_counter()
         self._drawing_time = now - worked
         wait = 0 if behind else max(0, round(1000 * (began + _FRAME - now)))
-        orders, lab.orders = lab.orders, []
-        idle = experiment.mode is Mode.IDLE
-        return Reply(experiment.state, edits, orders, None if idle else wait, frames)
+        orders, downloads, lab.orders, lab.downloads = lab.orders, lab.downloads, [], []
+        return Reply(
+            "loading" if self._job else experiment.state,
+            edits,
+            orders,
+            wait if behind or experiment.mode is not Mode.IDLE else None,
+            frames,
+            downloads,
+            lab.progress.fetch if lab.progress else "",
+        )
+
+    def _attend(self, deadline: float) -> None:
+        """Take events in order. One that starts a job holds back those after it."""
+        while self._job or self._waiting:
+            if not self._job:
+                self._act(self._waiting.popleft())
+                continue
+            progress: Progress | None = None
+            try:
+                progress = next(self._job, None)
+            except RefusalError as refusal:
+                self._refuse(refusal)
+            self.lab.progress = progress
+            if progress is None:
+                self._job = None
+            elif progress.share is None or time.perf_counter() > deadline:
+                return
+
+    def _act(self, event: Event) -> None:
+        action, target, value = event
+        if action not in _PASSING:
+            self.lab.attention.dragging = False
+            # Leaving a field for the Train button must not hide that its entry was refused.
+            if action != "train" or time.perf_counter() > self._refused_at + 1:
+                self.lab.experiment.notice = self.lab.news = ""
+        try:
+            self._job = self._actions[action](target, value) or self._job
+        except RefusalError as refusal:
+            self._refuse(refusal)
+
+    def _refuse(self, refusal: RefusalError) -> None:
+        self.lab.experiment.notice, self._refused_at = str(refusal), time.perf_counter()

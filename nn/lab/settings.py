@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, fields
 from enum import Enum, auto
 from typing import Any, TypeVar
 
-from nn.data.prepare import TERMS
-from nn.lab.catalog import SOURCES, Source
+from nn.data.preparation import TERMS
+from nn.lab.catalog import OWN, SOURCES, Source
 from nn.lab.kinds import Choice, Kind, Layers, Number, Point, Points, Several, Switch, Text
 
 T = TypeVar("T")
@@ -19,6 +19,7 @@ HIDEABLE = {
     "inputs": "Input features",
     "weights": "Weight editing",
     "timeline": "Timeline",
+    "tabs": "Tabs and files",
 }
 
 
@@ -66,7 +67,11 @@ def _by_gradient(s: "Settings") -> bool:
 
 
 def _sliced(s: "Settings") -> bool:
-    return s.source.features > 2
+    return s.source.features > 2 and not s.source.pictures
+
+
+def _is_split(s: "Settings") -> bool:
+    return s.dataset != "mnist"  # it has a test set of its own
 
 
 def _is_feature(s: "Settings", column: int) -> bool:
@@ -87,7 +92,8 @@ class Settings:
     # fmt: off
     dataset: str = _setting(
         "circles", "Dataset", "What the network learns from.",
-        Choice({key: source.title for key, source in SOURCES.items()}), DATA)
+        Choice({key: source.title for key, source in SOURCES.items()} | {OWN: "Your table"}),
+        DATA)
     noise: float = _setting(
         0.0, "Noise", "How far points stray from their pattern.",
         Number(0, 0.5, step=0.005), DATA, _generated)
@@ -99,9 +105,10 @@ class Settings:
         Points(), DATA, lambda s: s.dataset == "drawn")
     split: int = _setting(
         70, "Train share (%)", "The rest is held out, to test on rows never seen.",
-        Number(10, 100, whole=True, step=5), DATA)
+        Number(10, 100, whole=True, step=5), DATA, _is_split)
     sample: int = _setting(
-        1, "Data seed", "Picks the generated points and the rows held out.", _SEED, DATA)
+        1, "Data seed", "Picks the generated points and the rows held out.",
+        _SEED, DATA, _is_split)
     features: tuple[str, ...] = _setting(
         ("x1", "x2"), "Inputs", "What the network is told about each point.",
         Several({key: term.label for key, term in TERMS.items()}, least=1), DATA,
@@ -109,7 +116,8 @@ class Settings:
         lambda s, terms: all(TERMS[term].needs <= s.source.features for term in terms))
     scaling: str = _setting(
         "standard", "Scaling", "Brings inputs to a like size, judged on training rows only.",
-        Choice({"standard": "Standardise", "range": "−1 to 1", "none": "None"}), DATA)
+        Choice({"standard": "Standardise", "range": "−1 to 1", "shared": "One factor for all",
+                "none": "None"}), DATA)
 
     model: str = _setting(
         "mlp", "Model", "One layer draws straight lines. Hidden layers bend them.",
@@ -119,7 +127,7 @@ class Settings:
         Choice({"perceptron": "Rosenblatt", "adaline": "Adaline", "logistic": "Logistic"}), MODEL,
         lambda s: not _is_mlp(s), lambda s, rule: rule == "adaline" or not s.source.regression)
     layers: tuple[int, ...] = _setting(
-        (8,), "Hidden layers", "Neurons in each hidden layer, such as 8,8.",
+        (8,), "Neurons per layer", "One number for each hidden layer: 6,4 makes two.",
         Layers(), MODEL, _is_mlp)
     activation: str = _setting(
         "tanh", "Activation", "What a hidden neuron does to its weighted sum.",
@@ -166,7 +174,8 @@ class Settings:
         True, "Reshuffle each epoch", "Otherwise rows come in the dataset's order.",
         Switch(), MODEL)
     seed: int = _setting(
-        1, "Seed", "Picks the starting weights and the order of rows.", _SEED, MODEL)
+        1, "Seed", "Picks the starting weights, the order of rows, and your own table’s split.",
+        _SEED, MODEL)
     epochs: int | None = _setting(
         100, "Epochs", "Passes over the data. “auto” stops a perceptron once it converges.",
         Number(1, MOST_EPOCHS, whole=True, word="auto",
@@ -183,16 +192,18 @@ class Settings:
         lambda s, column: _is_feature(s, column) and column != s.x)
     space: int = _setting(
         0, "View", "See the data as it is, or as a hidden layer has bent it.",
-        Number(0, 6, whole=True), VIEW, lambda s: _is_mlp(s) and bool(s.layers),
+        Number(0, 6, whole=True), VIEW, lambda s: bool(s.hidden) and not s.source.pictures,
         lambda s, layer: layer <= len(s.layers))
     test: bool = _setting(
-        True, "Test points", "Show the held-out points.", Switch(), VIEW, lambda s: s.split < 100)
+        True, "Test points", "Show the held-out points.", Switch(), VIEW,
+        lambda s: s.split < 100 and not s.source.pictures)
     hard: bool = _setting(
         False, "Hard regions", "Shade by the answer alone, not by how sure it is.",
-        Switch(), VIEW, lambda s: _by_gradient(s) and not s.source.regression)
+        Switch(), VIEW,
+        lambda s: _by_gradient(s) and not (s.source.regression or s.source.pictures))
     solved: bool = _setting(
         False, "Solve in one go", "Compare with least squares, which needs no training.",
-        Switch(), VIEW, lambda s: not s.hidden)
+        Switch(), VIEW, lambda s: not s.hidden and s.source.features <= 200)
     task: str = _setting(
         "", "Instructions", "A line of plain text, shown above the page.", Text(400), VIEW)
     hide: tuple[str, ...] = _setting(

@@ -4,10 +4,12 @@
 """
 
 from nn.plots.activation import ActivationPlot
+from nn.plots.agreement import AgreementPlot
 from nn.plots.base import Plot, Sheet
 from nn.plots.data import DataPlot
 from nn.plots.hidden import HiddenPlot
 from nn.plots.history import Curve, HistoryPlot
+from nn.plots.images import Gallery, PadPlot
 from nn.plots.network import NetworkPlot
 from nn.plots.theme import DARK, LIGHT, Theme
 
@@ -15,11 +17,14 @@ __all__ = [
     "DARK",
     "LIGHT",
     "ActivationPlot",
+    "AgreementPlot",
     "Curve",
     "DataPlot",
+    "Gallery",
     "HiddenPlot",
     "HistoryPlot",
     "NetworkPlot",
+    "PadPlot",
     "Plot",
     "Sheet",
     "Theme",

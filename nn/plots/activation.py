@@ -13,7 +13,8 @@ class ActivationPlot(Plot):
 
     def show(self, activation: Activation) -> Self:
         sums = np.linspace(-3, 3, 241)
-        outputs = activation.apply(sums)
+        # Beside a rival whose sum is zero, for the functions that compare units.
+        outputs = activation.apply(np.column_stack([sums, np.zeros_like(sums)]))[:, 0]
         slopes = activation.slope(outputs) if activation.slope else np.zeros_like(sums)
         value, slope = self.lines("curves", 2)
         value.set(data=(sums, outputs), color=self.theme.accent, linewidth=2.2, zorder=3)

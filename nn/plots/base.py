@@ -46,6 +46,7 @@ class Plot:
         self.figure = Figure((inches[0], inches[1]), dpi=72 * sheet.ratio, facecolor=theme.paper)
         self._canvas = FigureCanvasAgg(self.figure)
         self._background: Any = None
+        self.titles = ("", "")
         self._moving: list[Artist] = []
         self._lines: dict[str, list[Line2D]] = {}
         left, top, right, bottom = self.margins

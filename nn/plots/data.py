@@ -7,12 +7,12 @@ from matplotlib.patches import FancyArrowPatch
 
 from nn.arrays import Array
 from nn.data import Problem
-from nn.metrics import margins
+from nn.metrics import classes_of, margins
 from nn.network import Network
 from nn.plots.base import Sheet
 from nn.plots.grid import Plane, plane_of
 from nn.plots.heat import Neuron, neuron_heat
-from nn.plots.maps import MapPlot
+from nn.plots.maps import MapPlot, stride
 
 _MOST_CONTRIBUTIONS = 16
 _ARROW_LENGTH = 56
@@ -48,8 +48,12 @@ class DataPlot(MapPlot):
         neuron: Neuron | None = None,
         rival: Network | None = None,
         ringed: int | None = None,
+        crossed: bool = False,
     ) -> Self:
-        """`neuron` shows that neuron instead, `rival` is dashed, and row `ringed` is circled."""
+        """`neuron` shows that neuron instead, `rival` is dashed, and row `ringed` is circled.
+
+        In a slice a point can look wrong and be right, so those that are wrong can be `crossed`.
+        """
         plane = plane_of(problem, axes)
         field = plane.field(network)
         self.limit(plane.x, plane.y)
@@ -62,27 +66,49 @@ class DataPlot(MapPlot):
         else:
             output = network.layers[-1].activation
             self.shade_classes(field.xs, field.ys, output, field.passes[-1], hard)
-        self._draw_curves(plane, network if is_curve else None, neuron, rival)
+        self._draw_curves(problem, plane, network if is_curve else None, neuron, rival)
         leads: Array = np.empty((0, 0))
         if rival is not None and not problem.regression:
             last = rival.forward(field.passes[0].inputs)[-1]
             leads = margins(rival.layers[-1].activation, last).T
         self.dash(field.xs, field.ys, leads)
-        self._draw_arrow(plane, network)
+        self._arrow.set_visible(False)
+        if has_arrow(problem, network):
+            self._draw_arrow(plane, network)
+        self._cross_out(problem, plane, network, test, wanted=plane.is_slice and crossed)
         ring = {"marker": "o", "ms": 19, "mfc": "none", "mec": self.theme.ink, "mew": 2}
         for line in self.lines("ring", int(ringed is not None), zorder=7, **ring):
             line.set_data(plane.points[ringed, :, None])
-        note = "  (a slice: other features at their mean)" if plane.is_slice else ""
-        legend = self.scatter(problem, plane.points, test)
+        note = "  (a slice: other features at typical values)" if plane.is_slice else ""
+        legend = self.scatter(problem, plane.points[:: stride(problem)], test)
         self.entitle(plane.titles[0] + note * self.sheet.titled, plane.titles[1], legend)
         return self
 
+    def _cross_out(
+        self, problem: Problem, plane: Plane, network: Network, test: bool, wanted: bool
+    ) -> None:
+        style = {"marker": "x", "ms": 6, "mew": 0.9, "mec": self.theme.ink, "linestyle": "none"}
+        for line in self.lines(
+            "crosses", int(wanted and not problem.regression), zorder=5, **style
+        ):
+            rows = np.arange(len(problem.dataset)) if test else problem.train.rows
+            rows = rows[rows % stride(problem) == 0]
+            outputs = network.forward(problem.inputs_for(problem.features[rows]))[-1].outputs
+            line.set_data(
+                plane.points[rows[classes_of(outputs) != problem.dataset.targets[rows]]].T
+            )
+
     def _draw_curves(
-        self, plane: Plane, network: Network | None, neuron: Neuron | None, rival: Network | None
+        self,
+        problem: Problem,
+        plane: Plane,
+        network: Network | None,
+        neuron: Neuron | None,
+        rival: Network | None,
     ) -> None:
         """The fitted curve, and the part of it that each neuron of the last hidden layer adds."""
         curves: list[tuple[Array, str, float, str]] = []
-        xs, scaler, theme = np.empty(0), plane.problem.target_scaler, self.theme
+        xs, scaler, theme = np.empty(0), problem.preparation.target_scaler, self.theme
         if network is not None:
             field = plane.field(network)
             xs, last = field.xs, field.passes[-1]
@@ -98,7 +124,7 @@ class DataPlot(MapPlot):
             if neuron and neuron[0] == len(network.layers) - 1:
                 curves.append((parts[:, neuron[1]], theme.negative, 2.6, "-"))
             elif neuron:
-                heat = neuron_heat(plane.problem, network, field, neuron)[0]
+                heat = neuron_heat(problem, network, field, neuron)[0]
                 curves.append((np.interp(heat, (-1.15, 1.15), plane.y), theme.negative, 2.6, "-"))
         lines = self.lines("curves", len(curves), zorder=5)
         for drawn, (ys, colour, width, style) in zip(lines, curves, strict=True):
@@ -109,9 +135,6 @@ class DataPlot(MapPlot):
 
     def _draw_arrow(self, plane: Plane, network: Network) -> None:
         """A single unit's weights point across its line, to the side where it fires."""
-        self._arrow.set_visible(False)
-        if not has_arrow(plane, network):
-            return
         # Work in screen pixels, where a right angle looks like one.
         centre = np.array([sum(plane.x), sum(plane.y)]) / 2
         per_pixel = np.array([np.ptp(plane.x), np.ptp(plane.y)]) / self.box[2:]
@@ -119,14 +142,15 @@ class DataPlot(MapPlot):
         last = network.forward(plane.inputs_at(*probes.T))[-1]
         lead = margins(network.layers[0].activation, last)[:, 1]
         slope = lead[1:] - lead[0]
-        if steepness := float(np.hypot(*slope)):
+        if (steepness := float(np.hypot(*slope))) > 1e-100:
             foot = centre - lead[0] * slope / steepness**2 * per_pixel
             tip = foot + _ARROW_LENGTH * slope / steepness * per_pixel
             self._arrow.set_positions(tuple(foot), tuple(tip))
             self._arrow.set_visible(bool(np.abs((foot - centre) / per_pixel).max() < 1000))
 
 
-def has_arrow(plane: Plane, network: Network) -> bool:
+def has_arrow(problem: Problem, network: Network) -> bool:
     """Whether the boundary is one straight line."""
-    straight = set(plane.problem.terms) <= {"x1", "x2"} and not plane.problem.regression
+    straight = set(problem.terms) <= {"x1", "x2"} and not problem.regression
+    straight &= not problem.preparation.encoder.is_flag.any()
     return straight and network.sizes[1:] == (1,)

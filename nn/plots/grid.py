@@ -1,50 +1,76 @@
 """The plane that plots look at, and a network's forward pass over it."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from nn.arrays import Array
 from nn.data import Problem
+from nn.data.preparation import Feature
 from nn.network import Network, Pass
 from nn.plots.base import Range
 
 # Multiplications a frame: wide networks get a coarser grid, so that their plots stay live.
-_BUDGET = 1.5e7
+_BUDGET = 4e6
 
 
 class Plane:
-    """Two features, with any others held at their training mean.
+    """Two features, with any others held at their typical value.
 
     With a single feature, the second axis is the target.
     """
 
     def __init__(self, problem: Problem, axes: tuple[int, int]) -> None:
-        data = problem.dataset
-        self.problem = problem
+        data, self._preparation = problem.dataset, problem.preparation
         self.flat = len(data.names) == 1
         self.axes = (0,) if self.flat else axes
-        known = data.features[:, list(self.axes)]
-        self.points: Array = np.column_stack([known, data.targets]) if self.flat else known
-        self.x = _range(self.points[:, 0], data.bounds)
-        self.y = _range(self.points[:, 1], None if self.flat else data.bounds)
-        self.titles = (*(data.names[axis] for axis in self.axes), data.target_name)[:2]
         self.is_slice = len(data.names) > 2
-        self._rest = data.features[problem.train.rows].mean(axis=0) if self.is_slice else 0.0
+        self._features = [problem.preparation.features[axis] for axis in self.axes]
+        columns = [
+            _placed(problem.features[:, axis].astype(float), feature, axis)
+            for axis, feature in zip(self.axes, self._features, strict=True)
+        ]
+        ranges = [
+            self._range(c, f, data.bounds) for c, f in zip(columns, self._features, strict=True)
+        ]
+        titles = [_title(feature.name, feature.categories) for feature in self._features]
+        if self.flat:
+            scaler, count = self._preparation.target_scaler, len(data.classes)
+            columns.append(data.targets)
+            typical = scaler.undo(np.array([-2.5, 2.5]))
+            ranges.append(
+                (-0.5, count - 0.5) if count else _padded(data.targets if len(data) else typical)
+            )
+            titles.append(_title(data.target_name, data.classes))
+        self.points: Array = np.column_stack(columns)
+        self.x, self.y = ranges
+        self.titles = tuple(titles)
         self._grids: dict[int, tuple[Array, Array, Array]] = {}
         self._last: tuple[Network, Field] | None = None
 
+    def _range(self, values: Array, feature: Feature, bounds: Range | None) -> Range:
+        if feature.categories:
+            return -0.5, len(feature.categories) - 0.5
+        if bounds is not None:
+            pad = 0.02 * (bounds[1] - bounds[0])  # noise can throw points past the bounds
+            low, high = values.min(initial=np.inf) - pad, values.max(initial=-np.inf) + pad
+            return float(min(bounds[0], low)), float(max(bounds[1], high))
+        if not len(values):  # a model without its rows still knows their spread
+            names, spreads = self._preparation.encoder.names, self._preparation.input_scaler.spread
+            spread = spreads[names.index(feature.name)] if feature.name in names else 2
+            values = feature.typical + spread * np.array([-2.5, 2.5])
+        return _padded(values)
+
     def inputs_at(self, x: Array, y: Array) -> Array:
         """A network's inputs for points of the plane."""
-        features = np.full((x.size, len(self.problem.dataset.names)), self._rest)
-        for axis, values in zip(self.axes, (x, y), strict=False):
-            features[:, axis] = values.ravel()
-        return self.problem.inputs_for(features)
+        rows = np.tile(self._preparation.encoder.typical, (x.size, 1))
+        for axis, feature, values in zip(self.axes, self._features, (x, y), strict=False):
+            count = len(feature.categories)
+            rows[:, axis] = values.ravel().round().clip(0, count - 1) if count else values.ravel()
+        return self._preparation.inputs_for(rows)
 
     def field(self, network: Network) -> "Field":
         """The last one is remembered, because several plots ask for it in each frame."""
         if self._last is None or self._last[0] is not network:
-            side = int(np.clip(np.sqrt(_BUDGET / len(network.parameters)), 28, 72)) // 4 * 4
+            side = int(np.clip(np.sqrt(_BUDGET / len(network.parameters)), 20, 64)) // 4 * 4
             if side not in self._grids:
                 xs = np.linspace(*self.x, 3 * side if self.flat else side)
                 ys = np.linspace(*self.y, 2 if self.flat else side)
@@ -60,25 +86,30 @@ class Field:
     def __init__(self, xs: Array, ys: Array, passes: list[Pass]) -> None:
         self.xs, self.ys, self.passes = xs, ys, passes
 
-    def shaped(self, values: Array) -> Array:
-        return values.reshape(len(self.ys), len(self.xs))
-
     def neuron(self, column: int, unit: int) -> Array:
         """Column 0 is the inputs, and column n the outputs of layer n."""
         values = self.passes[column - 1].outputs if column else self.passes[0].inputs
-        return self.shaped(values[:, unit])
+        return values[:, unit].reshape(len(self.ys), len(self.xs))
 
 
-@lru_cache(maxsize=1)
 def plane_of(problem: Problem, axes: tuple[int, int]) -> Plane:
-    return Plane(problem, axes)
+    return problem.kept("plane", axes, lambda: Plane(problem, axes))
 
 
-def _range(values: Array, bounds: Range | None) -> Range:
-    if bounds is None:
-        low, high = float(values.min()), float(values.max())
-        pad = 0.07 * (high - low) or 1.0
-        return low - pad, high + pad
-    pad = 0.02 * (bounds[1] - bounds[0])  # noise can throw points past the bounds
-    low, high = values.min(initial=np.inf) - pad, values.max(initial=-np.inf) + pad
-    return float(min(bounds[0], low)), float(max(bounds[1], high))
+def _placed(values: Array, feature: Feature, seed: int) -> Array:
+    """Gaps go where they are filled in, and a category's points are spread so as to be seen."""
+    values = np.where(np.isnan(values), feature.typical, values)
+    if feature.categories:
+        values += np.random.default_rng(seed).uniform(-0.3, 0.3, len(values))
+    return values
+
+
+def _title(name: str, labels: tuple[str, ...]) -> str:
+    key = ", ".join(f"{index} = {label or 'missing'}" for index, label in enumerate(labels[:6]))
+    return f"{name} ({key}{', …' * (len(labels) > 6)})" if labels else name
+
+
+def _padded(values: Array) -> Range:
+    low, high = float(values.min()), float(values.max())
+    pad = max(0.07 * (high - low), 1e-9 * abs(high)) if high - low > 1e-100 else max(abs(high), 1)
+    return low - pad, high + pad

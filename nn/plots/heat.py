@@ -17,8 +17,10 @@ def neuron_heat(problem: Problem, network: Network, field: Field, neuron: Neuron
     column, values = neuron[0], field.neuron(*neuron)
     if column == len(network.layers):
         if problem.regression:
-            return target_heat(problem, problem.target_scaler.undo(values))
+            return target_heat(problem, problem.in_units(values))
         return 2 * values - 1 if network.sizes[-1] == 1 else values
     if column and network.layers[column - 1].activation in (tanh, sigmoid):
         return values
+    if not column and np.ptp(values) == 0:  # an input that the slice holds fixed
+        return np.zeros_like(values)
     return values / max(float(np.abs(values).max()), 1e-9)

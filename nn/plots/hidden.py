@@ -9,7 +9,7 @@ from nn.data import Problem
 from nn.network import Network
 from nn.plots.base import round_up
 from nn.plots.grid import plane_of
-from nn.plots.maps import MapPlot, target_heat
+from nn.plots.maps import MapPlot, stride, target_heat
 
 _LINES, _ALONG = 13, 41
 _SIDE = 48
@@ -34,8 +34,8 @@ class HiddenPlot(MapPlot):
         across, along = np.meshgrid(np.linspace(0, 1, _ALONG), np.linspace(0, 1, _LINES))
         x, y = np.vstack([across, along]), np.vstack([along, across])
         mesh = front(plane.inputs_at(np.interp(x, (0, 1), plane.x), np.interp(y, (0, 1), plane.y)))
-        points = front.forward(problem.inputs_for(problem.dataset.features))[-1].outputs
-        basis, titles, faithful = _basis(back, points if plane.is_slice else mesh)
+        points = front.forward(problem.inputs_for(problem.features[:: stride(problem)]))[-1].outputs
+        basis, titles, faithful = _basis(back, points if plane.is_slice and len(points) else mesh)
         centre = mesh.mean(axis=0) if len(basis) > 2 else np.zeros(len(basis))
         mesh, points = (mesh - centre) @ basis, (points - centre) @ basis
         seen = np.vstack([points, mesh])
@@ -49,7 +49,7 @@ class HiddenPlot(MapPlot):
         if not faithful:
             self.shade_nothing()
         elif problem.regression:
-            self.shade_heat(xs, ys, target_heat(problem, problem.target_scaler.undo(last.outputs)))
+            self.shade_heat(xs, ys, target_heat(problem, problem.in_units(last.outputs)))
         else:
             self.shade_classes(xs, ys, back.layers[-1].activation, last, hard)
 
@@ -79,8 +79,8 @@ def _basis(back: Network, values: Array) -> tuple[Array, tuple[str, str], bool]:
             vector = vector - (vector @ earlier) * earlier
         directions.append(vector / (np.linalg.norm(vector) or 1))
         rest = rest - np.outer(rest @ directions[-1], directions[-1])
-    names = ["direction that the output reads", "its second direction"][: len(chosen)]
-    names += ["widest direction", "widest direction left"][len(chosen) :]
+    names = ["mix of neurons that decides the answer", "second mix that decides it"][: len(chosen)]
+    names += ["mix of neurons that varies most", "another mix of neurons"][len(chosen) :]
     return np.column_stack(directions), (names[0], names[1]), faithful
 
 

@@ -27,7 +27,9 @@ _MOST_POINTS = 3000
 
 def target_span(problem: Problem) -> tuple[float, float]:
     """The targets that the two ends of the heat map stand for."""
-    low, high = float(problem.dataset.targets.min()), float(problem.dataset.targets.max())
+    known = problem.dataset.targets
+    known = known if len(known) else problem.in_units(np.array([-2.0, 2.0]))
+    low, high = float(known.min()), float(known.max())
     return (low, high) if high > low else (low - 1, high + 1)
 
 
@@ -35,6 +37,11 @@ def target_heat(problem: Problem, values: Array) -> Array:
     """Targets or predictions, in the data's units, from −1 to 1."""
     low, high = target_span(problem)
     return (2 * values - low - high) / (high - low)
+
+
+def stride(problem: Problem) -> int:
+    """Of a large table, only every so many rows are drawn."""
+    return 1 + len(problem.dataset) // _MOST_POINTS
 
 
 def point_groups(problem: Problem, theme: Theme) -> tuple[Indexes, list[tuple[Any, str]]]:
@@ -58,7 +65,7 @@ class MapPlot(Plot):
         self._edges.set(edgecolor=self.theme.ink, linewidth=1.1, alpha=0.7)
         self._dashes = self.moving(PathCollection([], facecolors="none", zorder=2))
         self._dashes.set(edgecolor=self.theme.accent, linewidth=2, linestyle="--")
-        self._styled: Problem | None = None
+        self._styled: object = None
         self._members: list[Indexes] = []
 
     def shade_classes(
@@ -103,25 +110,29 @@ class MapPlot(Plot):
         self._bands.set_facecolor([tuple(colour) for _, colour in found])
 
     def scatter(self, problem: Problem, points: Array, test: bool) -> dict[str, Artist]:
-        """Training rows are filled and test rows hollow. Returns the entries for a legend."""
-        if problem is not self._styled:
+        """One point a `stride`; training rows filled, test rows hollow. Returns a legend."""
+        if problem.preparation is not self._styled:
             self._style_points(problem)
         count = len(self._members) // 2
         lines = self.lines("points", 2 * count if test else count)
         for line, rows in zip(lines, self._members, strict=False):
             line.set_data(points[rows].T)
+        if problem.regression and count > 1:
+            low, high = (f"{end:.3g}" for end in target_span(problem))
+            return {f"{problem.dataset.target_name}: {low}": lines[0], high: lines[count - 1]}
         return dict(zip(problem.dataset.classes, lines, strict=False))
 
     def _style_points(self, problem: Problem) -> None:
         groups, styles = point_groups(problem, self.theme)
-        every = 1 + len(groups) // _MOST_POINTS
+        every = stride(problem)
         size = float(np.clip(30 / max(len(groups), 1) ** 0.27, 4, 10))
         paper, by_heat = self.theme.paper, problem.regression and len(styles) > 1
         lines = iter(self.lines("points", 2 * len(styles), linestyle="none"))
-        self._styled, self._members = problem, []
+        self._styled, self._members = problem.preparation, []
         for samples in (problem.train, problem.test):
+            rows = samples.rows[samples.rows % every == 0]
             for group, (colour, shape) in enumerate(styles):
-                self._members.append(samples.rows[groups[samples.rows] == group][::every])
+                self._members.append(rows[groups[rows] == group] // every)
                 line, scale = next(lines), {"o": 1, "s": 0.9, "D": 0.85}.get(shape, 1.15)
                 if samples is problem.train:
                     edge = self.theme.muted if by_heat else paper

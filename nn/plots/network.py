@@ -11,16 +11,23 @@ from matplotlib.transforms import IdentityTransform
 
 from nn.arrays import Array
 from nn.data import Problem
+from nn.data.tables.table import excerpt
 from nn.network import Network
 from nn.plots.base import Plot, Sheet
 from nn.plots.grid import plane_of
 from nn.plots.heat import Neuron, neuron_heat
+from nn.plots.images import template, upright
 from nn.plots.layout import Layout, Link, lay_out
 from nn.plots.theme import ramp
 from nn.plots.tiles import Tile, Tiles
 
 _BEZIER = [Path.MOVETO, Path.CURVE4, Path.CURVE4, Path.CURVE4]
 _CHARACTER_WIDTH = 7
+
+
+def input_labels(problem: Problem) -> tuple[str, ...]:
+    side = problem.dataset.image_side
+    return (f"{side}×{side}",) if side else problem.input_names
 
 
 class NetworkPlot(Plot):
@@ -55,23 +62,35 @@ class NetworkPlot(Plot):
         *,
         chosen: Neuron | None = None,
         lit: Collection[Link] = (),
+        image: Array | None = None,
     ) -> Self:
-        """`chosen` is shown even in a layer too wide to draw whole. Links not `lit` fade."""
-        labels = self._room(problem.input_names), self._room(problem.output_names)
-        layout = lay_out(network.sizes, *self.size, labels, chosen)
+        """`chosen` is shown even in a layer too wide to draw whole. Links not `lit` fade.
+
+        For pictures, one `image` stands for all the inputs, and a tile is a neuron's `template`.
+        """
+        pictures, theme = bool(problem.dataset.image_side), self.theme
+        labels = self._room(input_labels(problem)), self._room(problem.output_names)
+        sizes = (1, *network.sizes[1:]) if pictures else network.sizes
+        layout = lay_out(sizes, *self.size, labels, chosen)
         if layout is not self.layout:
             self.layout = layout
             self._links.set_paths([Path(curve, _BEZIER) for curve in layout.curves])
-        self._draw_links(layout, network, lit)
+        self._draw_links(layout, network, lit, pictures)
         self._draw_biases(layout, network)
-        field, theme = plane_of(problem, axes).field(network), self.theme
-        tiles = []
+        self._tiles.tiles = []
         for (column, unit), (x, y) in layout.neurons.items():
-            is_class = column == len(network.layers) and network.sizes[-1] > 1
-            ends = (theme.neutral, theme.colour(unit)) if is_class else theme.classes[:2]
-            heat = neuron_heat(problem, network, field, (column, unit))
-            tiles.append(Tile(x, y, layout.tile, 0.74 * heat, ramp(theme, *ends)))
-        self._tiles.tiles = tiles
+            ends = theme.negative, theme.positive
+            if pictures and column:
+                heat = template(network, column, unit)
+            elif pictures:
+                heat = upright(problem.train.inputs[0] if image is None else image)
+                ends = theme.ink, theme.ink
+            else:
+                field = plane_of(problem, axes).field(network)
+                heat = 0.74 * neuron_heat(problem, network, field, (column, unit))
+                if column == len(network.layers) and network.sizes[-1] > 1:
+                    ends = theme.neutral, theme.colour(unit)
+            self._tiles.tiles.append(Tile(x, y, layout.tile, heat, ramp(theme, *ends)))
         if self.sheet.titled:
             self._write_names(layout, problem)
         return self
@@ -80,7 +99,9 @@ class NetworkPlot(Plot):
         wanted = 16 + _CHARACTER_WIDTH * max(map(len, names))
         return int(np.clip(wanted, 30, self.sheet.width * (0.3 if self.sheet.titled else 0.22)))
 
-    def _draw_links(self, layout: Layout, network: Network, lit: Collection[Link]) -> None:
+    def _draw_links(
+        self, layout: Layout, network: Network, lit: Collection[Link], pictures: bool
+    ) -> None:
         shown = layout.shown
         weights = np.concatenate(
             [
@@ -88,6 +109,8 @@ class NetworkPlot(Plot):
                 for index, layer in enumerate(network.layers)
             ]
         )
+        if pictures:  # each of these lines stands for a whole picture of weights
+            weights[: len(shown[1])] = 0
         strength, colours = self._encode(weights, network)
         colours[:, 3] = 0.3 + 0.6 * strength
         colours[weights == 0] = to_rgba_array(self.theme.muted, 0.45)
@@ -126,10 +149,17 @@ class NetworkPlot(Plot):
         for (column, unit), (x, y) in layout.neurons.items():
             if column == 0:
                 self.axes.text(
-                    x - gap, y, problem.input_names[unit], ha="right", va="center", **style
+                    x - gap,
+                    y,
+                    excerpt(input_labels(problem)[unit]),
+                    ha="right",
+                    va="center",
+                    **style,
                 )
             elif column == last:
-                self.axes.text(x + gap, y, problem.output_names[unit], va="center", **style)
+                self.axes.text(
+                    x + gap, y, excerpt(problem.output_names[unit]), va="center", **style
+                )
         for column, (count, y) in layout.more.items():
             self.axes.text(layout.columns[column], y, f"+{count}", ha="center", **style)
         self.invalidate()

@@ -7,7 +7,10 @@ import numpy as np
 from nn.data import Problem
 from nn.plots.base import Plot
 from nn.plots.grid import Plane
+from nn.plots.images import upright
 from nn.plots.maps import point_groups
+from nn.plots.theme import ramp
+from nn.plots.tiles import Tile, Tiles
 
 
 class Thumbnail(Plot):
@@ -15,9 +18,14 @@ class Thumbnail(Plot):
     has_axes = False
 
     def show(self, problem: Problem, axes: tuple[int, int], size: float) -> Self:
+        self.figure.set_facecolor("none")
+        if problem.dataset.image_side:
+            colours = ramp(self.theme, self.theme.muted, self.theme.ink)
+            tile = Tile(0.5, 0.5, self.sheet.width, upright(problem.train.inputs[0]), colours)
+            self.moving(Tiles(self.theme.neutral)).tiles = [tile]
+            return self
         plane = Plane(problem, axes)
         groups, styles = point_groups(problem, self.theme)
-        self.figure.set_facecolor("none")
         self.limit(plane.x, plane.y)
         if problem.regression and len(styles) > 1:  # fade to clear, not to the light theme's grey
             heats = np.linspace(-1, 1, len(styles))

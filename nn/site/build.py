@@ -23,10 +23,7 @@ def _site() -> dict[str, bytes]:
         for path in sorted(packed.rglob("*"))
         if path.is_file()
     }
-    fetched = sum(
-        len(data) for name, data in files.items() if name.endswith((".wasm", ".whl", ".zip"))
-    )
-    app = page.app_files(f"../../{home}", fetched)
+    app = page.app_files(packed)
     app_home = "app/" + hashlib.sha256(b"".join(app.values())).hexdigest()[:12]
     files |= {f"{app_home}/{name}": data for name, data in app.items()}
     notices = [(page.ROOT / name).read_bytes() for name in ("LICENSE", "THIRD_PARTY.md")]

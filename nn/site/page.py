@@ -8,11 +8,15 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader
 
+from nn.data import bundled
 from nn.data.generated import LETTERS
 from nn.lab.catalog import SOURCES
 from nn.lab.choices import resolve
+from nn.lab.jobs import SHELVES
 from nn.lab.markup import swatch
 from nn.lab.model import problem_for
+from nn.lab.panels.exports import PLOTS
+from nn.lab.panels.tabs import TABS
 from nn.lab.settings import SETTINGS
 from nn.plots import DARK, LIGHT, Sheet, Theme
 from nn.plots.thumbnail import Thumbnail
@@ -21,19 +25,41 @@ PACKAGE = Path(__file__).parents[1]
 ROOT = PACKAGE.parent
 STATIC = ROOT / "static"
 
-_SERVED = ("loader.js", "downloads.js", "pyodide.js", "page.py", "worker.py", "icon.svg")
+_SERVED = (
+    "loader.js",
+    "downloads.js",
+    "pyodide.js",
+    "page.py",
+    "line.py",
+    "dom.py",
+    "worker.py",
+    "icon.svg",
+)
 _PLUGINS = ("codemirror", "deprecations-manager", "donkey", "error", "py-editor", "py-game",
             "py-terminal")  # fmt: skip
 
 
-def app_files(runtime: str, runtime_bytes: int) -> dict[str, bytes]:
-    """`runtime` is that folder's path from the app's own."""
+def app_files(packed: Path) -> dict[str, bytes]:
+    """For the folder app/<hash>/, beside runtime/<hash>/, which is a copy of `packed`."""
+    runtime = f"../../runtime/{packed.name}"
+    SHELVES.append(packed / "extras")
     files = {name: (STATIC / name).read_bytes() for name in _SERVED}
     files["pyscript.toml"] = (ROOT / "pyscript.toml").read_bytes()
     files["style.css"] = _stylesheet().encode()
     files["nn.zip"] = _package()
     files |= {f"thumbnails/{key}.png": _thumbnail(key) for key in SOURCES}
-    facts = {"runtime": runtime, "startBytes": runtime_bytes + len(files["nn.zip"])}
+    extras = {
+        p.name: (f"{runtime}/extras/{p.name}", p.stat().st_size)
+        for p in sorted(packed.glob("extras/*"))
+    }
+    for path in sorted(bundled.FOLDER.glob("*.gz")):
+        # Not as .gz, which some servers would unpack on the way.
+        files[f"{path.name}.bin"] = path.read_bytes()
+        extras[path.name] = f"{path.name}.bin", path.stat().st_size
+    fetched = [p for p in packed.glob("pyodide/*") if p.suffix in (".wasm", ".whl", ".zip")]
+    fetched.append(packed / "micropython/micropython.wasm")
+    start = sum(path.stat().st_size for path in fetched) + len(files["nn.zip"])
+    facts = {"runtime": runtime, "startBytes": start, "extras": extras}
     lines = (f"export const {name} = {json.dumps(value)};\n" for name, value in facts.items())
     return files | {"site.js": "".join(lines).encode()}
 
@@ -49,6 +75,8 @@ def index(app: str, runtime: str) -> bytes:
         opening=resolve({}).settings,
         sources=SOURCES,
         letters=LETTERS,
+        tabs=TABS,
+        plots=PLOTS,
         swatch=swatch,
         no_plugins=[f"!{name}" for name in _PLUGINS],
     )

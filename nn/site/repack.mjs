@@ -5,5 +5,5 @@ import { pathToFileURL } from "node:url";
 
 const { loadPyodide } = await import(pathToFileURL("pyodide.mjs"));
 const pyodide = await loadPyodide({ env: { PYTHONHASHSEED: "0" } });
-pyodide.mountNodeFS("/runtime", process.cwd());
+pyodide.mountNodeFS("/runtime", `${process.cwd()}/..`);
 pyodide.runPython(readFileSync(process.argv[2], "utf8"));

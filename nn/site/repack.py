@@ -38,5 +38,5 @@ def repack(path: Path) -> None:
 
 
 if __name__ == "__main__":
-    for archive_path in (*Path("/runtime").glob("*.whl"), Path("/runtime/python_stdlib.zip")):
+    for archive_path in (*Path("/runtime").rglob("*.whl"), *Path("/runtime").rglob("*.zip")):
         repack(archive_path)

@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 from filelock import FileLock
 
+from nn.site import extras
 from nn.site.downloads import (
     WHEELS_RELEASE,
     cache_folder,
@@ -57,7 +58,9 @@ WHEELS = (
 
 def runtime() -> Path:
     """The packed runtime. Its name changes whenever the way of making it does."""
-    recipe = b"".join((HERE / name).read_bytes() for name in ("runtime.py", "repack.py"))
+    recipe = b"".join(
+        (HERE / name).read_bytes() for name in ("runtime.py", "repack.py", "extras.py")
+    )
     folder = cache_folder() / "runtime" / hashlib.sha256(recipe).hexdigest()[:12]
     record = folder.with_suffix(".json")
     folder.parent.mkdir(exist_ok=True)
@@ -99,6 +102,9 @@ def _pack(folder: Path) -> None:
         entries = {name: known[name] for name in WHEELS}
         for wheel in pyodide_wheels({e["file_name"]: e["sha256"] for e in entries.values()}):
             shutil.copy(wheel, pyodide)
+    (folder / "extras").mkdir()
+    extras.write_mnist(folder / "extras/mnist.npz")
+    extras.write_readers(folder / "extras/readers.zip")
     print("Compiling the runtime to bytecode", flush=True)
     run_node("node", [str(HERE / "repack.mjs"), str(HERE / "repack.py")], pyodide)
     for entry in entries.values():

@@ -29,7 +29,9 @@ def test_the_output_bias_is_edited_by_keyboard_and_training_goes_on(lab):
     sure = 0.7310585786300049
     assert lab.number("train-loss") == pytest.approx(-np.log(sure * (1 - sure)) / 2)
     assert lab.picture("plot-network") != before
-    assert 0.8 < lab.click("step").number("weight-b2.1") < 1
+    lab["weight-b2.1"].press("ArrowUp")
+    assert lab.wait().number("weight-b2.1") == 1.1
+    assert 0.9 < lab.click("step").number("weight-b2.1") < 1.1
 
 
 def test_a_line_tells_its_weight_and_a_click_edits_it(lab):
@@ -60,7 +62,7 @@ def test_layers_and_neurons_are_added_in_place(lab):
 def test_hidden_space_and_the_activation_plot(lab):
     flat, tanh = lab.open("dataset=xor&at=40").picture("plot-data"), lab.picture("plot-activation")
     lab.select("set-space", "1")
-    expect(lab["data-x"]).to_have_text("direction that the output reads")
+    expect(lab["data-x"]).to_have_text("mix of neurons that decides the answer")
     assert (lab.picture("plot-data") != flat, lab.number("epoch")) == (True, 40)
     assert lab.select("set-activation", "relu").picture("plot-activation") != tanh
 
@@ -130,11 +132,12 @@ def test_the_timeline_rewinds_and_resumes(lab):
 
 
 def test_back_and_forward(lab):
-    lab.open("dataset=moons").click("set-dataset-iris").click("set-model-perceptron")
+    lab.open("dataset=moons").click("step").click("set-dataset-iris").click("set-model-perceptron")
     lab.page.go_back()
     expect(lab["set-model-mlp"]).to_be_checked()
     lab.page.go_back()
     expect(lab["set-dataset-moons"]).to_be_checked()
+    expect(lab["epoch"]).to_have_text("1")
     lab.page.go_forward()
     expect(lab["rows"]).to_have_attribute("data-value", "150")
 

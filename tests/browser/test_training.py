@@ -89,7 +89,7 @@ def test_the_form_writes_the_link_and_the_link_fills_the_form(lab):
 
 def test_a_bad_entry_is_explained_and_loses_nothing(lab):
     lab.open("").click("step").type("set-layers", "99999")
-    assert "Hidden layers must be" in lab.message
+    assert "Neurons per layer must be" in lab.message
     expect(lab["set-layers"]).to_have_value("6")
     assert lab.number("epoch") == 1
 

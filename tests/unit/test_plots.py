@@ -52,7 +52,7 @@ def test_a_vertical_line_agrees_with_the_predictions():
 
 def test_a_reused_plot_draws_as_a_new_one_does():
     reused = plots.DataPlot(SHEET)
-    for key in [*SOURCES, "xor"]:
+    for key in [*(name for name, source in SOURCES.items() if not source.pictures), "xor"]:
         e = Visit(f"dataset={key}").experiment
         arguments = e.problem, e.run.now.network
         expected = plots.DataPlot(SHEET).show(*arguments).pixels()

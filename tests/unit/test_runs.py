@@ -73,10 +73,11 @@ def test_a_trail_is_bounded_and_evenly_spread():
     assert trail.until(10_000) == [0, 2048, 4096, 6144, 8192]
 
 
-def test_reset_keeps_the_rate_and_typed_starting_weights_once():
+def test_reset_keeps_the_rate_and_typed_starting_weights():
     visit = Visit(MOONS).do("weight", "b1.1", "3").do("step").do("set", "rate", "0.2").do("reset")
     assert (visit.experiment.settings.rate, visit.network.layers[0].bias[0]) == (0.2, 3)
-    assert visit.do("reset").network.layers[0].bias[0] == 0
+    assert visit.do("reset").network.layers[0].bias[0] == 3
+    assert visit.do("suggest").network.layers[0].bias[0] == 0
 
 
 def test_zero_weights_and_an_output_bias_of_one():
@@ -122,7 +123,7 @@ def test_derived_inputs_let_a_perceptron_converge(data):
         ("dataset=xor&activation=identity", "linear layers only add up to one"),
         ("dataset=and&model=perceptron&bias=none", "through the origin"),
         ("dataset=penguins&model=perceptron&epochs=1", "Not yet"),
-        ("dataset=plane&model=perceptron&scaling=none&rate=1", "diverged.*turn on scaling"),
+        ("dataset=plane&model=perceptron&scaling=none&rate=1", "diverged.*Turn on scaling"),
         ("dataset=plane&model=perceptron&rate=10", "diverged.*learning rate of 10"),
         ("optimizer=sgd&rate=0.3&l2=10", "diverged.*L2 penalty of 10"),
         ("dataset=xor&init=constant", "twins"),
@@ -130,6 +131,12 @@ def test_derived_inputs_let_a_perceptron_converge(data):
         ("dataset=moons&noise=0.4&size=60&layers=32,32&rate=0.01&epochs=400", "overfitting"),
         ("dataset=drawn&points=1:1:A,2:2:A", "Every row is of one class, A"),
         ("dataset=drawn&points=", "no rows"),
+        ("rate=0.3&l2=10", "L2 penalty of 10 holds its weights near zero"),
+        ("dataset=blobs&l1=1", "L1 penalty"),
+        ("dataset=penguins&scaling=none", "Turn on scaling"),
+        ("dataset=curve&activation=identity", "^(?!.*twins)"),
+        ("rate=0.0001&changes=10~b2.1~20", "^(?!.*above where it started)"),
+        ("dataset=xor&model=perceptron&hide=model", r"never converge\.$"),
         ("dataset=circles", "has learned"),
     ],
 )
@@ -150,3 +157,40 @@ def test_a_diverged_run_is_shared_as_diverged_and_restarts_on_a_new_rate():
     assert "diverged" in copy.message
     assert copy.network == visit.network
     assert visit.do("set", "rate", "0.1").state == "ready"
+
+
+def test_where_a_run_diverges_does_not_depend_on_where_frames_fell():
+    link = "dataset=plane&model=perceptron&scaling=none&rate=1"
+    run = Visit(link).experiment.run
+    for goal in range(10, 1000, 10):
+        run.advance(goal)
+    assert run.failure
+    assert run.now.network == run.failure.network == Visit(link).do("train").network
+
+
+def test_next_mistake_is_the_very_next_after_a_pause_at_full_speed():
+    visit = Visit("dataset=xor&model=perceptron&epochs=100000")
+    visit.send(("train", "play", ""))
+    before = visit.do("train", "pause").experiment.run.now.tally.corrections
+    assert visit.do("mistake").experiment.run.now.tally.corrections == before + 1
+
+
+def test_train_waits_for_a_links_replay_and_a_late_pause_starts_nothing():
+    visit = Visit()
+    visit.send(("address", "", "#dataset=xor&at=30&speed=max"), ("train", "play", ""))
+    assert visit.do("hover").number("epoch") == 40
+    assert visit.do("train", "pause").number("epoch") == 40
+
+
+def test_the_pocket_counts_starting_and_typed_weights():
+    visit = Visit("dataset=and&model=perceptron&noise=0").do("mistake")
+    assert visit.experiment.run.now.train.mistakes > 70
+    assert visit.experiment.run.now.pocketed.pocket_mistakes == 70
+    for key, value in {"w1.1.1": "1", "w1.1.2": "1", "b1.1": "-1.5"}.items():
+        visit.do("weight", key, value)
+    assert visit.do("train").experiment.run.now.pocketed.pocket_mistakes == 0
+
+
+def test_a_drawing_outlasts_a_look_at_another_dataset():
+    visit = Visit("dataset=drawn&points=1:1:A,2:2:B").do("set", "dataset", "xor")
+    assert visit.do("set", "dataset", "drawn").number("rows") == 2

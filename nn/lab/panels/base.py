@@ -1,15 +1,24 @@
 """What panels share."""
 
+import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar
 
+from nn.arrays import Array
+from nn.data import Table
+from nn.data.tables import Plan
 from nn.lab.changes import Parameter
-from nn.lab.experiment import Experiment
+from nn.lab.experiment import Experiment, Mode
+from nn.lab.jobs import Progress, Upload
+from nn.lab.moments import Moment
 from nn.lab.screen import Screen
 from nn.plots.heat import Neuron
+from nn.plots.network import input_labels
 
+T = TypeVar("T")
 
-class RefusalError(Exception):
-    """Something that a user asked for cannot be done. The message says why, and nothing is lost."""
+_READABLE = 0.6  # seconds for which text stands still while training goes on
 
 
 @dataclass
@@ -19,7 +28,28 @@ class Attention:
     pointed: Neuron | None = None
     chosen: Neuron | None = None
     weight: Parameter | None = None
+    image: Array | None = None  # the digit on the pad
+    tab: str = ""
     dragging: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class OpenTable:
+    upload: Upload
+    table: Table
+    plan: Plan
+    in_use: bool = False  # not if its plan was refused
+
+
+class Download(NamedTuple):
+    name: str
+    kind: str
+    data: bytes
+
+    @classmethod
+    def csv(cls, name: str, text: str) -> "Download":
+        # Excel reads UTF-8 only after a byte-order mark.
+        return cls(name, "text/csv", text.encode("ascii" if text.isascii() else "utf-8-sig"))
 
 
 @dataclass
@@ -27,21 +57,46 @@ class Lab:
     experiment: Experiment
     screen: Screen = field(default_factory=Screen)
     attention: Attention = field(default_factory=Attention)
+    sheet: OpenTable | None = None
+    progress: Progress | None = None  # of the job in hand
+    news: str = ""  # like a notice, but of something that went well
     orders: list[tuple[str, object]] = field(default_factory=list)  # for the page, done once
+    downloads: list[Download] = field(default_factory=list)
 
 
 class Panel:
     def __init__(self, lab: Lab) -> None:
         self.lab, self.experiment = lab, lab.experiment
         self.screen, self.attention = lab.screen, lab.attention
+        self._memo: tuple[object, Any] | None = None
+        self._steady: tuple[Moment, int, float] | None = None
 
     def show(self) -> None:
         raise NotImplementedError
 
+    def work(self, _seconds: float) -> bool:
+        """Do a slice of any work of its own. Returns whether there is more."""
+        return False
+
+    def remember(self, key: object, make: Callable[[], T]) -> T:
+        """The panel's one costly thing, made again only when `key` changes."""
+        if self._memo is None or self._memo[0] != key:
+            self._memo = key, make()
+        made: T = self._memo[1]
+        return made
+
+    def steady_moment(self) -> Moment:
+        """The run's moment, held for a while during training so that text can be read."""
+        e, now = self.experiment, time.perf_counter()
+        held = self._steady if e.mode is not Mode.IDLE else None
+        if held is None or held[1] != e.restarts or now > held[2] + _READABLE:
+            held = self._steady = e.run.now, e.restarts, now
+        return held[0]
+
     def neuron_name(self, neuron: Neuron) -> str:
         (column, unit), problem = neuron, self.experiment.problem
         if column == 0:
-            return f"Input {problem.input_names[unit]}"
+            return f"Input {input_labels(problem)[unit]}"
         if column < len(self.experiment.run.now.network.layers):
             return f"Layer {column}, neuron {unit + 1}"
         return (
@@ -50,6 +105,8 @@ class Panel:
 
     def has(self, neuron: Neuron | None) -> bool:
         sizes = self.experiment.run.now.network.sizes
+        if self.experiment.problem.dataset.image_side:
+            sizes = (1, *sizes[1:])
         return neuron is not None and neuron[0] < len(sizes) and neuron[1] < sizes[neuron[0]]
 
 

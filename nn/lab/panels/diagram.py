@@ -9,13 +9,13 @@ from nn.lab.markup import Html, html, tag
 from nn.lab.panels.base import Lab, Panel, neuron_key, read_neuron
 from nn.plots import NetworkPlot
 from nn.plots.layout import Layout, Link
+from nn.plots.network import input_labels
 
 
 class Diagram(Panel):
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab)
         self._under_pointer: tuple[Link, float, float] | None = None
-        self._overlay: tuple[object, Html] = (None, html())
 
     def on_hover(self, key: str, _: str) -> None:
         self.attention.pointed = read_neuron(key)
@@ -24,6 +24,8 @@ class Diagram(Panel):
         """The pointer is over the diagram, perhaps on a weight's line."""
         plot = self.screen.plot("plot-network", NetworkPlot)
         link = plot.layout.link_at(*place) if plot and plot.layout and kind != "leave" else None
+        if link and link[0] == 1 and self.experiment.problem.dataset.image_side:
+            link = None  # that line stands for a whole picture of weights
         self._under_pointer = (link, *place) if link else None
         if kind == "up":
             self.attention.chosen = link[:2] if link else None
@@ -47,18 +49,27 @@ class Diagram(Panel):
         s, problem, network = e.settings, e.problem, e.run.now.network
         if not self.has(attention.chosen):
             attention.chosen = attention.weight = None
-        chosen, lit = attention.chosen, self._lit()
+        chosen, lit, image = attention.chosen, self._lit(), attention.image
         plot = self.screen.draw(
             "plot-network",
             NetworkPlot,
-            (network, problem, s.x, s.y, chosen, lit),
-            lambda p: p.show(problem, network, (s.x, s.y), chosen=chosen, lit=lit),
+            (
+                network,
+                problem.preparation,
+                s.x,
+                s.y,
+                chosen,
+                lit,
+                image is not None and image.tobytes(),
+            ),
+            lambda p: p.show(problem, network, (s.x, s.y), chosen=chosen, lit=lit, image=image),
         )
-        if plot and plot.layout:
-            key = plot.layout, problem, chosen
-            if key != self._overlay[0]:
-                self._overlay = key, html(self._headings(plot.layout), self._neurons(plot.layout))
-            put("overlay", self._overlay[1], data_narrow=str(plot.layout.narrow).lower())
+        if plot and (layout := plot.layout):
+            overlay = self.remember(
+                (layout, problem.preparation, chosen, s.x, s.y),
+                lambda: html(self._headings(layout), self._neurons(layout)),
+            )
+            put("overlay", overlay, data_narrow=str(layout.narrow).lower())
         sizes = "-".join(map(str, network.sizes))
         put("plot-network", aria_label=f"A {sizes} network. Its neurons follow as buttons.")
         put("depth", hidden=s.model != "mlp")
@@ -117,23 +128,29 @@ class Diagram(Panel):
 
     def _neurons(self, layout: Layout) -> Iterator[Html]:
         problem, half = self.experiment.problem, layout.tile / 2
+        s, held = self.experiment.settings, set()
+        if len(problem.dataset.names) > 2 and not problem.dataset.image_side:
+            sources = problem.preparation.encoder.sources
+            held = {unit for unit in layout.shown[0] if sources[unit] not in (s.x, s.y)}
         for (column, unit), (x, y) in layout.neurons.items():
             key = neuron_key((column, unit))
             yield tag(
                 "button.neuron",
+                "fixed" if column == 0 and unit in held else "",
                 id=f"neuron-{key}",
                 type="button",
                 data_hover=key,
                 data_arg=key,
                 data_click="inspect" if column else None,
-                aria_label=self.neuron_name((column, unit)),
+                aria_label=self.neuron_name((column, unit))
+                + ", fixed" * (column == 0 and unit in held),
                 aria_pressed=str((column, unit) == self.attention.chosen).lower()
                 if column
                 else None,
                 style=f"left:{x - half}px;top:{y - half}px;width:{2 * half}px;height:{2 * half}px",
             )
             if column == 0:
-                name = problem.input_names[unit]
+                name = input_labels(problem)[unit]
                 yield tag(
                     "span.name.in", name, title=name, style=f"width:{x - half - 6}px;top:{y}px"
                 )

@@ -1,10 +1,12 @@
 """The settings' controls."""
 
+from nn.data.tables.table import excerpt
+from nn.lab.catalog import OWN, SOURCES
 from nn.lab.formats import count
+from nn.lab.jobs import Job, RefusalError, fetched
 from nn.lab.kinds import Choice, Number, Several, Switch
-from nn.lab.links import excerpt
 from nn.lab.markup import options
-from nn.lab.panels.base import Panel, RefusalError
+from nn.lab.panels.base import Panel
 from nn.lab.settings import SETTINGS, Effect, Settings
 
 RADIOS = ("dataset", "model", "rule")
@@ -13,10 +15,18 @@ _NOT_TUNING = ("dataset", "model", "rule", "points", "sample")
 
 
 class Form(Panel):
-    def on_set(self, key: str, text: str) -> None:
+    def on_set(self, key: str, text: str) -> Job:
+        if key == "dataset":
+            self.screen.doubt("set-dataset")
+            if source := SOURCES.get(text):
+                yield from fetched(source.file, source.title)
+            elif not self.experiment.own:
+                raise RefusalError("Open a table of your own first.")
+        self._set(key, text)
+
+    def _set(self, key: str, text: str) -> None:
         setting, now = SETTINGS[key], self.experiment.settings
         self.screen.doubt(f"set-{key}")
-        self.attention.dragging = False
         try:
             value = setting.kind.read(text)
         except ValueError as error:
@@ -31,7 +41,7 @@ class Form(Panel):
 
     def on_slide(self, key: str, text: str) -> None:
         """A slider on its way: the plots follow, and the address waits until it is let go."""
-        self.on_set(key, text)
+        self._set(key, text)
         self.attention.dragging = True
 
     def on_toggle(self, target: str, on: str) -> None:
@@ -41,11 +51,10 @@ class Form(Panel):
         if not chosen:
             self.screen.doubt(f"set-{key}")
             raise RefusalError("The network needs at least one input.")
-        self.on_set(key, ",".join(chosen))
+        self._set(key, ",".join(chosen))
 
-    def on_nudge(self, target: str, _: str) -> None:
+    def on_nudge(self, key: str, direction: str) -> None:
         """One rung up or down a number's ladder."""
-        key, direction = target.split(".")
         kind, value = SETTINGS[key].kind, getattr(self.experiment.settings, key)
         assert isinstance(kind, Number)
         if value is None:
@@ -55,7 +64,7 @@ class Form(Panel):
         else:
             rung = max((rung for rung in kind.ladder if rung < value), default=None)
         if rung is not None:
-            self.on_set(key, kind.write(rung))
+            self._set(key, kind.write(rung))
 
     def on_regenerate(self, *_: str) -> None:
         self.experiment.set("sample", (self.experiment.settings.sample + 1) % 10**9)
@@ -69,7 +78,9 @@ class Form(Panel):
         for key in SETTINGS:
             if key not in _ELSEWHERE:
                 self._show_control(key, s)
-        names = options(enumerate(problem.dataset.names)) if SETTINGS["x"].applies(s) else ""
+        listed = problem.dataset.names if SETTINGS["x"].applies(s) else ()
+        names = self.remember(listed, lambda: options(enumerate(listed)))
+        put("axes", hidden=bool(s.space))
         put("set-x", names)
         put("set-y", names)
         layers = [(number, f"After layer {number}") for number in range(1, len(s.hidden) + 1)]
@@ -78,11 +89,13 @@ class Form(Panel):
             f"{count(len(problem.train.rows), 'row')} to train, {len(problem.test.rows):,} to test"
         )
         credit = f" Data: {problem.dataset.credit}." if problem.dataset.credit else ""
-        put("about", f"{s.source.about}.")
+        put("about", "" if s.dataset == OWN else f"{s.source.about}.")
         put("rows", rows + ".", data_value=len(problem.dataset))
         put("credit", credit)
         put("regenerate", "New points" if s.source.generated else "New split")
-        put("suggest", hidden=not any(map(_is_tuning, self.experiment.choices)))
+        put("regenerate", hidden=not SETTINGS["sample"].applies(s))
+        tuned = self.experiment.typed_start or any(map(_is_tuning, self.experiment.choices))
+        put("suggest", hidden=not tuned or bool(s.hide) or bool(self.experiment.run.opened))
         put("task", s.task, hidden=not s.task)
         put("body", data_hide=" ".join(s.hide))
 

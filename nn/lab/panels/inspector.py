@@ -1,10 +1,11 @@
 """Reading and editing the weights and the bias of one neuron."""
 
+from nn.data.tables.table import excerpt
 from nn.lab import formats
 from nn.lab.changes import WEIGHT, Parameter
-from nn.lab.links import excerpt
+from nn.lab.jobs import RefusalError
 from nn.lab.markup import Html, html, options, tag
-from nn.lab.panels.base import Lab, Panel, RefusalError, neuron_key, read_neuron
+from nn.lab.panels.base import Lab, Panel, neuron_key, read_neuron
 from nn.plots.heat import Neuron
 
 _PAGE = 16
@@ -14,7 +15,6 @@ class Inspector(Panel):
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab)
         self._page = 0
-        self._menu: tuple[object, Html] = (None, html())
 
     def on_inspect(self, key: str, _: str) -> None:
         """A click on a neuron picks it, and a second lets it go."""
@@ -41,6 +41,16 @@ class Inspector(Panel):
         if value is not None and (parameter := self._parameter(key)):
             self.experiment.edit({parameter: value})
 
+    def on_adjust(self, key: str, direction: str) -> None:
+        """An arrow key moves a weight by 0.1, or by 0.01 where all are small."""
+        self.screen.doubt(f"weight-{key}")
+        if (parameter := self._parameter(key)) and "weights" not in self.experiment.settings.hide:
+            network = self.experiment.run.now.network
+            largest = float(abs(network.layers[parameter.layer - 1].weights).max())
+            size = 0.01 if 0 < largest < 0.3 else 0.1
+            value = round(parameter.of(network) + (size if direction == "up" else -size), 12)
+            self.experiment.edit({parameter: min(max(value, WEIGHT.low), WEIGHT.high)})
+
     def _parameter(self, key: str) -> Parameter | None:
         try:
             return Parameter.named(key, self.experiment.run.now.network)
@@ -51,19 +61,18 @@ class Inspector(Panel):
         e, put, attention = self.experiment, self.screen.put, self.attention
         network = e.run.now.network
         neuron = attention.chosen or ((1, 0) if len(network.layers) == 1 else None)
-        put("neuron-menu", self._neuron_menu(), value=neuron_key(neuron) if neuron else "")
+        menu = self.remember((network.sizes, e.problem.output_names), self._neuron_menu)
+        put("neuron-menu", menu, value=neuron_key(neuron) if neuron else "")
         put("key", hidden=neuron is not None)
         put("weights", self._fields(neuron) if neuron else html(), hidden=neuron is None)
         scaled = neuron is not None and neuron[0] == 1 and e.settings.scaling != "none"
-        put("weights-note", "These weigh the scaled inputs." if scaled else "")
+        put("weights-note", "For scaled inputs. " * scaled + "↑ and ↓ nudge." * bool(neuron))
 
     def _neuron_menu(self) -> Html:
         sizes = self.experiment.run.now.network.sizes
-        if self._menu[0] != (key := (sizes, self.experiment.problem.output_names)):
-            neurons = [(c, u) for c in range(1, len(sizes)) for u in range(sizes[c])]
-            labels = [(neuron_key(neuron), self.neuron_name(neuron)) for neuron in neurons]
-            self._menu = key, options([("", "Pick a neuron…")] * (len(sizes) > 2) + labels)
-        return self._menu[1]
+        neurons = [(c, u) for c in range(1, len(sizes)) for u in range(sizes[c])]
+        labels = [(neuron_key(neuron), self.neuron_name(neuron)) for neuron in neurons]
+        return options([("", "Pick a neuron…")] * (len(sizes) > 2) + labels)
 
     def _fields(self, neuron: Neuron) -> Html:
         e, weight = self.experiment, self.attention.weight
@@ -86,7 +95,7 @@ class Inspector(Panel):
 
     def _field(self, parameter: Parameter, name: str) -> Html:
         value, element = parameter.of(self.experiment.run.now.network), f"weight-{parameter.key}"
-        self.screen.put(element, value=formats.brief(value, 5), data_value=repr(value))
+        self.screen.put(element, value=formats.brief(value), data_value=repr(value))
         field = tag(
             "input",
             type="text",
@@ -94,6 +103,7 @@ class Inspector(Panel):
             data_arg=parameter.key,
             data_change="weight",
             data_focus="enter",
+            data_arrows="adjust",
             autocomplete="off",
             readonly="weights" in self.experiment.settings.hide,
         )

@@ -3,30 +3,41 @@
 from typing import Any
 
 from nn.lab import links
+from nn.lab.catalog import OWN, SOURCES
+from nn.lab.experiment import Mode
+from nn.lab.jobs import Job, RefusalError, fetched
 from nn.lab.markup import tag
-from nn.lab.panels.base import Lab, Panel, RefusalError
+from nn.lab.panels.base import Lab, Panel
 from nn.lab.settings import HIDEABLE, SETTINGS
 
 
 class Sharing(Panel):
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab)
-        self._page = ""
+        self._page = self._position = ""
         self._extra: dict[str, Any] | None = None  # what the dialog adds to the link
         self._published = self.experiment.link(), self.experiment.restarts
 
-    def on_address(self, page: str, fragment: str) -> None:
+    def on_address(self, page: str, fragment: str) -> Job:
         """The page has opened, or Back, Forward or a pasted link has changed its address."""
-        self._page, self._extra = page, None
+        e, self._page, self._extra = self.experiment, page, None
         self.attention.chosen = self.attention.weight = None
-        self.experiment.open(fragment)
-        self._published = self.experiment.link(), self.experiment.restarts
+        if source := SOURCES.get(links.read(fragment).choices.get("dataset", "")):
+            self._published = "", e.restarts  # if that fails, the address must say what runs
+            yield from fetched(source.file, source.title)
+        e.open(fragment)
+        self._published = e.link(), e.restarts
 
     def on_share(self, *_: str) -> None:
-        self.experiment.pause()
-        s = self.experiment.settings
-        self._extra = self._extra or {"task": s.task, "hide": s.hide}
-        if len(self.experiment.link(self._extra)) > links.LONGEST:
+        e = self.experiment
+        if e.mode is not Mode.REPLAY:
+            e.pause()
+        if e.run.opened:
+            raise RefusalError(
+                "A link cannot hold an opened model. Share the model's file instead."
+            )
+        self._extra = self._extra or {"task": e.settings.task, "hide": e.settings.hide}
+        if len(e.link(self._extra)) > links.LONGEST:
             raise RefusalError("There are too many points and edits here to fit in a link.")
         self.lab.orders.append(("open", "share-dialog"))
 
@@ -42,16 +53,22 @@ class Sharing(Panel):
     def show(self) -> None:
         e, put = self.experiment, self.screen.put
         link = e.link()
-        if link != self._published[0] and not self.attention.dragging:
-            # Back undoes whatever started a new run.
-            self.lab.orders.append(("push" if e.restarts > self._published[1] else "replace", link))
+        if link != self._published[0] and not (self.attention.dragging or self.lab.progress):
+            if e.restarts > self._published[1]:  # Back undoes whatever started a new run
+                self.lab.orders += [("mark", self._position), ("push", link)]
+            else:
+                self.lab.orders.append(("replace", link))
             self._published = link, e.restarts
+        if e.restarts == self._published[1]:
+            replayable = not (e.run.opened or e.run.examiner.is_costly)
+            self._position = links.position(e.run.now.seen, e.run.rows) if replayable else ""
         if self._extra and e.state != "running":
             address = self._page + e.link(self._extra)
             frame = tag("iframe", src=address, title="Perceptron Lab", width="100%", height=780)
             put("share-link", value=address)
             put("share-embed", value=str(frame))
             put("share-epoch", f"{e.run.epoch:,}")
+            put("share-own", hidden=e.settings.dataset != OWN)
             put("share-task", value=self._extra["task"])
             for group in HIDEABLE:
                 put(f"share-hide-{group}", checked=group in self._extra["hide"])

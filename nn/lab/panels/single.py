@@ -8,9 +8,7 @@ from nn.lab.changes import Parameter
 from nn.lab.markup import Content, html, tag
 from nn.lab.panels.base import Panel
 from nn.lab.panels.picture import solution
-from nn.metrics import measure
 from nn.plots.data import has_arrow
-from nn.plots.grid import plane_of
 
 _MOST_LISTED = 8
 
@@ -20,6 +18,7 @@ class SingleLayer(Panel):
         """Go on to the next row that the perceptron gets wrong."""
         e = self.experiment
         if e.run.start.is_perceptron and not e.problem.dataset.obstacle:
+            e.pause()
             upcoming = islice(e.run.updates(), 2 * e.run.rows)  # at least one whole epoch
             e.step(next((update.seen for update in upcoming if update.deltas[0].any()), None))
 
@@ -42,18 +41,19 @@ class SingleLayer(Panel):
         small = len(now.network.parameters) <= 200  # each weight becomes a change in the link
         put("pocket", hidden=not (s.is_perceptron and small), disabled=not better)
         facts = self._tally() if s.is_perceptron else []
-        if s.solved and not s.hidden and not e.problem.dataset.obstacle:
+        if s.solved and not e.problem.dataset.obstacle:
             facts.append(self._solved())
         put("facts", html((tag("dt", term), tag("dd", text)) for term, text in facts))
 
     def _tally(self) -> list[tuple[Content, str]]:
         e = self.experiment
-        run, tally, data, s = e.run, e.run.now.tally, e.problem.dataset, e.settings
+        run, tally, data = e.run, e.run.now.pocketed, e.problem.dataset
         last = best = formats.NOTHING
         if tally.last_row is not None:
-            values = ", ".join(formats.brief(x, 3) for x in data.features[tally.last_row, :4])
+            known = data.features[tally.last_row, :3].tolist()
+            values = ", ".join("?" if x != x else formats.brief(x, 3) for x in known)
             label = data.classes[int(data.targets[tally.last_row])]
-            last = f"({values}{', …' * (len(data.names) > 4)}), of class {label}"
+            last = f"({values}{', …' * (len(data.names) > 3)}), of class {label}"
         if tally.pocket:
             best = f"{tally.pocket_mistakes:,} wrong{self._weights(tally.pocket)}"
         row = run.now.seen % run.rows
@@ -66,7 +66,7 @@ class SingleLayer(Panel):
             ((tag("i.swatch.hollow.ring"), "Last corrected"), last),
             ("Best so far (pocket)", best),
         ]
-        if has_arrow(plane_of(e.problem, (s.x, s.y)), run.now.network):
+        if has_arrow(e.problem, run.now.network):
             facts.append(("↗ Weight arrow", f"crosses the line towards class {data.classes[1]}"))
         return facts
 
@@ -76,7 +76,7 @@ class SingleLayer(Panel):
         name, samples = (
             ("test", problem.test) if len(problem.test.rows) else ("train", problem.train)
         )
-        result = measure(network, *samples[1:], nn.squared_error, problem.regression)
+        result = nn.evaluate(network, *samples[1:], regression=problem.regression)
         text = f"{name} {'R² ' * problem.regression}{formats.score(result, problem.regression)}"
         return (tag("i.stroke.dashed.accent"), "Least squares"), text + self._weights(network)
 

@@ -1,0 +1,158 @@
+"""The way from a row in its own units to a network's inputs, and from its outputs back again."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nn.arrays import Array
+
+SCALINGS = ("standard", "range", "shared", "none")
+_BLOCK_CELLS = 500_000
+
+
+class Term(NamedTuple):
+    """An input that is worked out from the first two features."""
+
+    label: str
+    needs: int  # features
+    compute: Callable[[Array], Array]
+    code: str  # the same, for one row x of an exported script
+
+
+TERMS = {
+    "x1": Term("x₁", 1, lambda x: x[:, 0], "x[0]"),
+    "x2": Term("x₂", 2, lambda x: x[:, 1], "x[1]"),
+    "x1sq": Term("x₁²", 1, lambda x: x[:, 0] ** 2, "x[0] ** 2"),
+    "x2sq": Term("x₂²", 2, lambda x: x[:, 1] ** 2, "x[1] ** 2"),
+    "x1x2": Term("x₁x₂", 2, lambda x: x[:, 0] * x[:, 1], "x[0] * x[1]"),
+    "sinx1": Term("sin x₁", 1, lambda x: np.sin(x[:, 0]), "math.sin(x[0])"),
+    "sinx2": Term("sin x₂", 2, lambda x: np.sin(x[:, 1]), "math.sin(x[1])"),
+}
+
+
+class Feature(NamedTuple):
+    name: str
+    typical: float  # the median, which fills gaps; or the index of the commonest category
+    categories: tuple[str, ...] = ()  # each becomes an input of 0 or 1; "" stands for missing
+
+
+@dataclass(frozen=True, eq=False)
+class Scaler:
+    """(value − centre) / spread, for each column."""
+
+    centre: Array
+    spread: Array
+
+    @classmethod
+    def fit(cls, columns: Array, method: str) -> "Scaler":
+        """To mean 0 and deviation 1, to −1…1, by one `shared` factor, or not at all."""
+        if method not in SCALINGS:
+            raise ValueError(f"scaling must be one of {', '.join(SCALINGS)}, not {method!r}")
+        zeros, ones = np.zeros(columns.shape[1]), np.ones(columns.shape[1])
+        if method == "none" or not len(columns):
+            return cls(zeros, ones)
+        if method == "shared":
+            return cls(zeros, ones * (max(columns.max(), -columns.min()) or 1))
+        low, high = columns.min(axis=0), columns.max(axis=0)
+        if method == "range":
+            centre, spread = (low + high) / 2, (high - low) / 2
+        else:
+            centre = columns.mean(axis=0)
+            squares = (np.square(columns[b] - centre).sum(axis=0) for b in blocks(*columns.shape))
+            spread = np.sqrt(sum(squares, zeros) / len(columns))
+        return cls(centre, np.where((high > low) & (spread > 0), spread, 1))
+
+    def __call__(self, columns: Array) -> Array:
+        return (columns - self.centre) / self.spread
+
+    def undo(self, columns: Array) -> Array:
+        return columns * self.spread + self.centre
+
+
+@dataclass(frozen=True, eq=False)
+class Encoder:
+    """Fills gaps, spreads categories over inputs of their own, and works out any terms."""
+
+    features: tuple[Feature, ...]
+    terms: tuple[str, ...] = ()  # if any, the inputs are these alone
+
+    def __post_init__(self) -> None:
+        numbers = sum(not feature.categories for feature in self.features[:2])
+        for term in self.terms:
+            if term not in TERMS or TERMS[term].needs > numbers:
+                raise ValueError(f"{term!r} is not an input that these features can give")
+
+    @cached_property
+    def typical(self) -> Array:
+        return np.array([feature.typical for feature in self.features])
+
+    @cached_property
+    def _plan(self) -> tuple[list[int], Array]:
+        """For each input, the feature that it comes from, and its category or else NaN."""
+        pairs = [
+            (column, index)
+            for column, feature in enumerate(self.features)
+            for index in range(len(feature.categories)) or [np.nan]
+        ]
+        return [column for column, _ in pairs], np.array([index for _, index in pairs], float)
+
+    @property
+    def sources(self) -> list[int]:
+        return self._plan[0]
+
+    @property
+    def is_flag(self) -> NDArray[np.bool_]:
+        """Which inputs stand for a category."""
+        return np.zeros(len(self.terms), bool) if self.terms else ~np.isnan(self._plan[1])
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(TERMS[term].label for term in self.terms) or tuple(
+            name
+            for f in self.features
+            for name in [f"{f.name}: {c or '(missing)'}" for c in f.categories] or [f.name]
+        )
+
+    def __call__(self, rows: NDArray[Any]) -> Array:
+        values = rows.astype(np.float64)
+        if rows.dtype.kind == "f":
+            np.copyto(values, self.typical, where=np.isnan(values))
+        if self.terms:
+            return np.column_stack([TERMS[term].compute(values) for term in self.terms])
+        if not self.is_flag.any():
+            return values
+        columns, indexes = self._plan
+        return np.where(self.is_flag, values[:, columns] == indexes, values[:, columns])
+
+
+@dataclass(frozen=True, eq=False)
+class Preparation:
+    """All that is learned from the training rows before the network sees them."""
+
+    encoder: Encoder
+    input_scaler: Scaler
+    target_name: str
+    classes: tuple[str, ...]  # none, for regression
+    target_scaler: Scaler
+
+    def inputs_for(self, rows: NDArray[Any]) -> Array:
+        return self.input_scaler(self.encoder(rows))
+
+    @property
+    def features(self) -> Sequence[Feature]:
+        return self.encoder.features
+
+    @property
+    def output_names(self) -> tuple[str, ...]:
+        """Two classes share one output, which is high for the second."""
+        return (self.classes[1:] if len(self.classes) == 2 else self.classes) or (self.target_name,)
+
+
+def blocks(rows: int, width: int) -> Iterator[slice]:
+    """Slices of a large table, small enough that working on one needs little memory."""
+    size = max(_BLOCK_CELLS // max(width, 1), 1)
+    return (slice(start, start + size) for start in range(0, rows, size))

@@ -1,0 +1,7 @@
+"""Tables as people really save them: CSV, TSV, spaced text, ARFF, .xlsx and .xls."""
+
+from nn.data.tables.read import read_table
+from nn.data.tables.roles import Plan, guess_plan
+from nn.data.tables.table import Column, Table, TableError
+
+__all__ = ["Column", "Plan", "Table", "TableError", "guess_plan", "read_table"]

@@ -1,0 +1,111 @@
+"""The state of a run at one time, and how it is scored."""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+import nn
+from nn.arrays import Array
+from nn.data import Problem
+from nn.metrics import Result, result_of
+from nn.network import Pass
+
+# All in multiplications, that is, parameters × rows.
+_SLICE = 2.5e7  # done without a pause
+_WHOLE_TRAINING_SET = 2e8  # past this, the training curve is of a sample of the rows
+_EVERY_CORRECTION = 1e5  # past this, the pocket is looked at only when a moment is
+_SAMPLE_ROWS = 1000
+
+
+class Tally(NamedTuple):
+    """What the perceptron rule has done so far."""
+
+    corrections: int = 0
+    last_row: int | None = None  # in the dataset
+    last_seen: int = 0
+    pocket: nn.Network | None = None  # the best weights
+    pocket_mistakes: int = 0
+
+    def offered(self, network: nn.Network, mistakes: int) -> "Tally":
+        better = self.pocket is None or mistakes < self.pocket_mistakes
+        return self._replace(pocket=network, pocket_mistakes=mistakes) if better else self
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    seen: int
+    network: nn.Network
+    state: object  # the optimizer's
+    tally: Tally
+    examined: bool = False  # until then, what follows is missing or out of date
+    train: Result | None = None  # None where there are no rows
+    test: Result | None = None
+    outputs: Array | None = None  # for the problem's `judged` rows
+
+    @property
+    def pocketed(self) -> Tally:
+        """The tally, with this moment's weights in the pocket if they are the best."""
+        by_mistakes = self.network.layers[-1].activation.slope is None
+        if by_mistakes and self.train and self.examined:
+            return self.tally.offered(self.network, self.train.mistakes)
+        return self.tally
+
+
+class Reading(NamedTuple):
+    epoch: float
+    train: Result | None
+    test: Result | None
+
+
+class Examiner:
+    def __init__(self, problem: Problem, loss: nn.Loss, network: nn.Network) -> None:
+        self._problem, self._loss = problem, loss
+        size, train, test = len(network.parameters), problem.train, problem.test
+        self._cost = size * len(train.rows)
+        can_sample = loss is not nn.perceptron_loss and len(test.rows) > 0
+        every = len(train.rows) // _SAMPLE_ROWS if self._cost > _WHOLE_TRAINING_SET else 1
+        every = max(every, 1) if can_sample else 1
+        self._parts = (train.inputs[::every], train.targets[::every]), (test.inputs, test.targets)
+        self._block = max(int(_SLICE / size), 1)
+        self.train_rows = len(self._parts[0][0])
+        self.is_costly = self._cost > _SLICE
+
+    def examine(self, m: Moment) -> Generator[None, None, Moment]:
+        """Pauses now and then if there is much to do, so that the page stays lively."""
+        results: list[Result | None] = [None, None]
+        outputs = None
+        for index, (inputs, targets) in enumerate(self._parts):
+            blocks = []
+            for start in range(0, len(inputs), self._block):
+                blocks.append(m.network.forward(inputs[start : start + self._block])[-1][1:])
+                if self.is_costly:
+                    yield
+            if blocks:
+                joined = (
+                    blocks[0] if len(blocks) == 1 else map(np.vstack, zip(*blocks, strict=True))
+                )
+                last = Pass(inputs, *joined)
+                results[index], outputs = self._result(m.network, last, targets), last.outputs
+        return Moment(m.seen, m.network, m.state, m.tally, True, results[0], results[1], outputs)
+
+    def if_quick(self, moment: Moment) -> Moment:
+        """Examined, unless that would take more than one slice."""
+        try:
+            if not self.is_costly:
+                next(self.examine(moment))
+        except StopIteration as done:
+            moment = done.value
+        return moment
+
+    def corrected(self, tally: Tally, update: nn.Update) -> Tally:
+        rows, inputs, targets = self._problem.train
+        if self._cost <= _EVERY_CORRECTION:
+            result = self._result(update.network, update.network.forward(inputs)[-1], targets)
+            tally = tally.offered(update.network, result.mistakes)
+        return Tally(tally.corrections + 1, int(rows[update.rows[0]]), update.seen, *tally[3:])
+
+    def _result(self, network: nn.Network, last: Pass, targets: Array) -> Result:
+        output = network.layers[-1].activation
+        return result_of(output, last, targets, self._loss, self._problem.regression)

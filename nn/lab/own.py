@@ -1,0 +1,132 @@
+"""Sources made from the user's own files: a table, or a saved model."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+import nn
+from nn.data import Dataset, Table, TableError
+from nn.data.preparation import Preparation
+from nn.data.tables import Plan, guess_plan
+from nn.data.tables.roles import CATEGORY, IGNORED, NUMBER
+from nn.lab import links, model
+from nn.lab.catalog import OWN, Source
+from nn.lab.choices import resolve
+from nn.lab.jobs import RefusalError
+from nn.lab.kinds import Layers
+
+_ROWS_JUDGED = 2000
+_UPDATES = 2500  # about how many the suggested epochs make
+
+
+def table_source(name: str, dataset: Dataset) -> Source:
+    """A table, with settings that suit its size."""
+    rows, features = dataset.features.shape
+    some = dataset.features[:: 1 + rows // _ROWS_JUDGED].astype(float)
+    across, up = _telling_features(some, dataset.targets[:: 1 + rows // _ROWS_JUDGED], dataset)
+    suggested: dict[str, Any] = {"split": 80, "x": across, "y": up}
+    batch = 16 if rows < 500 else 32 if rows < 20_000 else 64
+    epochs = int(np.clip(round(_UPDATES * batch / (0.8 * rows), -1), 10, 200))
+    # The fewer the rows, the more a penalty must keep the network from learning them by heart.
+    l2 = float(f"{(2 if dataset.classes else 4) / rows:.0e}")
+    for_mlp = {"layers": (32,), "activation": "relu", "rate": 0.003, "batch": batch, "l2": l2}
+    if features >= 64 and some.min() >= 0 and some.max() in (1, 16, 254, 255):  # pixels
+        suggested["scaling"] = "shared"
+        for_mlp |= {"layers": (64,), "l2": 0.0}
+        epochs = min(epochs, 20)
+    return Source(
+        name,
+        name,
+        lambda: dataset,
+        features,
+        regression=not dataset.classes,
+        suggested=suggested,
+        for_mlp=for_mlp | {"epochs": epochs},
+    )
+
+
+def _telling_features(rows: Any, targets: Any, dataset: Dataset) -> tuple[int, int]:  # noqa: ANN401
+    """The two features most tied to the target, and numbers rather than categories."""
+    if rows.shape[1] <= 2:
+        return 0, 1
+    known = ~np.isnan(rows)
+    rows = np.nan_to_num(rows)
+    rows = (rows - rows.sum(axis=0) / np.maximum(known.sum(axis=0), 1)) * known
+    wanted = nn.one_hot(targets, len(dataset.classes)) if dataset.classes else targets[:, None]
+    rows, wanted = (
+        x / (np.linalg.norm(x, axis=0) + 1e-300) for x in (rows, wanted - wanted.mean(0))
+    )
+    is_coarse = (np.diff(np.sort(rows[:200], axis=0), axis=0) != 0).sum(axis=0) < 8
+    ties = np.linalg.norm(wanted.T @ rows, axis=0) * np.where(is_coarse, 0.1, 1)
+    first = int(ties.argmax())
+    ties *= 1.01 - np.square(rows[:, first] @ rows)  # a copy of the first would add nothing
+    ties[first] = -1
+    return first, int(ties.argmax())
+
+
+def plan_matching(table: Table, preparation: Preparation) -> Plan | None:
+    """The roles with which this table is one that the model could have been trained on."""
+    titles = [column.title for column in table.columns]
+    roles = {f.name: CATEGORY if f.categories else NUMBER for f in preparation.features}
+    if preparation.target_name not in titles or preparation.encoder.terms:
+        return None
+    plan = replace(
+        guess_plan(table),
+        roles=tuple(roles.get(title, IGNORED) for title in titles),
+        target=titles.index(preparation.target_name),
+        classify=bool(preparation.classes),
+    )
+    try:
+        return plan if fits(plan.dataset(table), preparation) else None
+    except TableError:
+        return None
+
+
+def fits(dataset: Dataset, preparation: Preparation) -> bool:
+    kinds = [(f.name, bool(f.categories)) for f in preparation.features]
+    own = list(zip(dataset.names, map(bool, dataset.categories), strict=True))
+    return (own, dataset.classes) == (kinds, preparation.classes)
+
+
+def rowless_source(name: str, preparation: Preparation) -> Source:
+    """For a model whose table is not at hand. It can predict, but not train."""
+    features = preparation.features
+    dataset = Dataset(
+        np.empty((0, len(features))),
+        np.empty(0),
+        preparation.classes,
+        tuple(feature.name for feature in features),
+        preparation.target_name,
+        tuple(feature.categories for feature in features),
+    )
+    return Source(name, name, lambda: dataset, len(features), regression=not dataset.classes)
+
+
+def choices_for(opened: nn.Model, source: Source | None) -> dict[str, Any]:
+    """Settings that describe the model's network: its saved ones, as far as they do."""
+    network, saved = opened.network, links.read(opened.settings).choices
+    *hidden, last = network.layers
+    output, biased = last.activation.name, [layer.bias is not None for layer in network.layers]
+    described = {
+        "model": "perceptron" if last.activation.slope is None else "mlp",
+        "layers": network.sizes[1:-1],
+        "activation": hidden[0].activation.name if hidden else "tanh",
+        "output": "auto" if output == "softmax" else output,
+        "bias": "all" if all(biased) else "hidden" if any(biased) else "none",
+    }
+    for choices in (saved, {**saved, "rule": "perceptron", **described}):
+        choices = {**choices, "dataset": OWN} if source else choices
+        try:
+            settings = resolve(links.read(links.write(choices, [], 1)).choices, source).settings
+            Layers().read(Layers().write(network.sizes[1:-1]))
+        except ValueError:
+            break
+        sizes = (network.sizes[0], *settings.hidden, network.sizes[-1])
+        if _outline(model.network_of(settings, sizes)) == _outline(network):
+            return links.read(links.write(choices, [], 1)).choices
+    raise RefusalError("The page cannot show this kind of network. It opens with nn.load_model.")
+
+
+def _outline(network: nn.Network) -> list[object]:
+    return [(layer.weights.shape, layer.bias is None, layer.activation) for layer in network.layers]

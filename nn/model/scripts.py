@@ -1,0 +1,142 @@
+"""A model as a short program that needs only NumPy, or only PyTorch.
+
+Users' words enter it through `repr` alone, so they are always string literals.
+"""
+
+from pprint import pformat
+
+from nn.data.preparation import TERMS
+from nn.model.model import Model
+
+_NUMPY = {
+    "identity": "z",
+    "sigmoid": "0.5 + 0.5 * np.tanh(z / 2)  # sigmoid",
+    "tanh": "np.tanh(z)",
+    "relu": "np.maximum(z, 0)",
+    "softmax": "np.exp(z - np.logaddexp.reduce(z, axis=1, keepdims=True))  # softmax",
+    "step": "1.0 * (z > 0)",
+    "winner": "z  # the largest sum wins",
+}
+_TORCH = {"sigmoid": "Sigmoid()", "tanh": "Tanh()", "relu": "ReLU()", "softmax": "Softmax(dim=1)"}
+
+_SCRIPT = '''\
+"""A {sizes} network, trained in Perceptron Lab. It needs only {library}.
+
+predict() takes rows that list the values of FEATURES, in their own units. None means missing.
+"""
+
+{imports}
+
+
+def encode(row):
+    """From one row to the network's inputs."""
+    x = []
+    for value, (name, typical, categories) in zip(row, FEATURES, strict=True):
+        if categories:  # an input for each, of which one is on
+            if value is None:
+                value = "" if "" in categories else typical
+            if str(value) not in categories:
+                raise ValueError(f"{{name}} must be one of {{categories}}, not {{value!r}}")
+            x += [float(str(value) == category) for category in categories]
+        else:
+            x.append(typical if value is None or math.isnan(float(value)) else float(value))
+{terms}    return [(value - centre) / spread for value, centre, spread in zip(x, CENTRE, SPREAD)]
+
+
+{network}
+
+
+def predict(rows):
+    y = {call}
+    return {answer}
+
+
+# name, typical value, categories
+{constants}
+
+if __name__ == "__main__":
+    typical_row = [typical for _, typical, _ in FEATURES]
+    print(predict([typical_row])[0])
+'''
+
+
+def numpy_script(model: Model) -> str:
+    lines = ["def network(x):"]
+    for number, layer in enumerate(model.network.layers, start=1):
+        lines.append(
+            f"    z = x @ np.array(W{number}).T" + f" + B{number}" * (layer.bias is not None)
+        )
+        lines.append(f"    x = {_NUMPY[layer.activation.name]}")
+    network = "\n".join([*lines, "    return x"])
+    call = "network(np.array([encode(row) for row in rows]))"
+    return _script(model, "NumPy", "import numpy as np", network, call, "0.5")
+
+
+def torch_script(model: Model) -> str:
+    modules: list[str] = []
+    copies = []
+    for number, layer in enumerate(model.network.layers, start=1):
+        units, inputs = layer.weights.shape
+        copies.append(f'"{len(modules)}.weight": W{number}')
+        if layer.bias is not None:
+            copies.append(f'"{len(modules)}.bias": B{number}')
+        modules.append(f"Linear({inputs}, {units}{', bias=False' * (layer.bias is None)})")
+        if layer.activation.name in _TORCH:
+            modules.append(_TORCH[layer.activation.name])
+    network = "\n".join(
+        [
+            "def network():",
+            "    layers = torch.nn.Sequential(",
+            *(f"        torch.nn.{module}," for module in modules),
+            "    ).double()",
+            f"    trained = {{{', '.join(copies)}}}",
+            "    layers.load_state_dict({name: tensor(array) for name, array in trained.items()})",
+            "    return layers",
+            "\n",
+            "def tensor(numbers):",
+            "    return torch.tensor(numbers, dtype=torch.float64)",
+        ]
+    )
+    call = "network()(tensor([encode(row) for row in rows])).detach()"
+    threshold = "0" if model.network.layers[-1].activation.name == "step" else "0.5"
+    return _script(model, "PyTorch", "import torch", network, call, threshold)
+
+
+def _script(
+    model: Model, library: str, imports: str, network: str, call: str, threshold: str
+) -> str:
+    preparation = model.preparation
+    constants: dict[str, object] = {
+        "FEATURES": [
+            (name, categories[int(typical)] if categories else typical, list(categories))
+            for name, typical, categories in preparation.features
+        ],
+        "CENTRE": preparation.input_scaler.centre.tolist(),
+        "SPREAD": preparation.input_scaler.spread.tolist(),
+    }
+    if not preparation.classes:
+        scaler = preparation.target_scaler
+        answer = f"(y[:, 0] * {float(scaler.spread[0])!r} + {float(scaler.centre[0])!r}).tolist()"
+    else:
+        constants["CLASSES"] = list(preparation.classes)
+        chosen = f"(y[:, 0] > {threshold})" if len(preparation.classes) == 2 else "y.argmax(1)"
+        answer = f"[CLASSES[index] for index in {chosen}.tolist()]"
+    lines = [
+        f"{name} = {pformat(value, width=88, compact=True)}" for name, value in constants.items()
+    ]
+    for number, layer in enumerate(model.network.layers, start=1):
+        rows = "".join(f"    {row},\n" for row in layer.weights.tolist())
+        lines.append(f"W{number} = [\n{rows}]")
+        if layer.bias is not None:
+            lines.append(f"B{number} = {layer.bias.tolist()}")
+    terms = ", ".join(TERMS[term].code for term in preparation.encoder.terms)
+    return _SCRIPT.format(
+        sizes="-".join(map(str, model.network.sizes)),
+        library=library,
+        imports=f"import math\n\n{imports}",
+        terms=f"    x = [{terms}]\n" if terms else "",
+        network=network,
+        call=call,
+        answer=answer,
+        constants="\n".join(lines),
+    )

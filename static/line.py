@@ -1,0 +1,97 @@
+"""MicroPython, on the main thread: the page's line to the worker."""
+
+import json
+
+import dom
+import js
+from js import document, window
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from dom import Js
+
+ONLY_LATEST = ("seek", "slide", "hover", "wire", "task")
+ADDRESS_ORDERS = ("mark", "push", "replace")
+
+
+class Line:
+    """The page pulls: one call at a time, carrying all the events since the last."""
+
+    def __init__(self, after_edits: "Callable[[], None]") -> None:
+        self.after_edits = after_edits
+        self.worker: Js = None
+        self.queue: list[list[Any]] = []
+        self.files = js.Array.new()
+        self.busy = False
+        self.timer: Js = None
+        self.call_again = self.call  # one bound method, so one JavaScript function
+        self.touched: set[str] = set()  # controls with an event that the worker has not seen
+        self.typing_in = ""  # the id of a field whose text must not be overwritten
+        self.held: list[list[Any]] = []  # what would have overwritten it
+
+    def connect(self, worker: "Js") -> None:
+        worker.addEventListener("message", self.receive)
+        self.worker, self.busy = worker, False
+        self.call()
+
+    def send(self, action: str, target: str = "", value: object = "") -> None:
+        event = [action, target, value]
+        if action in ONLY_LATEST and self.queue and self.queue[-1][:2] == event[:2]:
+            self.queue.pop()
+        self.queue.append(event)
+        self.call()
+
+    def send_file(self, action: str, file: "Js") -> None:
+        self.expect("loading")
+        self.send(action, "", {"file": self.files.push(file) - 1})
+
+    def expect(self, state: str) -> None:
+        """Until the worker has answered an action, the page is not `ready`."""
+        if document.body.getAttribute("data-state") not in ("running", "error"):
+            document.body.setAttribute("data-state", state)
+
+    def stop_typing(self, *_: object) -> None:
+        dom.apply(self.held)
+        self.typing_in, self.held = "", []
+
+    def call(self, *_: object) -> None:
+        if self.worker and not self.busy:
+            window.clearTimeout(self.timer)
+            self.worker.postMessage(js.Array.of(json.dumps(self.queue), self.files))
+            self.busy, self.queue, self.touched, self.files.length = True, [], set(), 0
+
+    def receive(self, event: "Js") -> None:
+        data = event.data
+        if not hasattr(data, "reply"):
+            return
+        state, edits, orders, wait, canvases = json.loads(data.reply)
+        pending, touched, self.busy = [each[0] for each in self.queue], self.touched, False
+        if pending or wait == 0:
+            self.call()  # first, so that the worker works while this is applied
+        elif wait:
+            self.timer = window.setTimeout(self.call_again, wait)
+        for index, name in enumerate(canvases):
+            dom.paint(name, data.bitmaps[index])
+        dom.apply([edit for edit in edits if self.is_due(edit, touched)])
+        for order, target in orders:
+            if order not in ADDRESS_ORDERS or "address" not in pending:
+                dom.obey(order, target)
+        for file in data.downloads:
+            dom.save(file)
+        if state != "running":
+            self.after_edits()  # they may have resized a canvas, which must then be drawn again
+            state = "loading" if self.busy else state
+        document.body.setAttribute("data-started", "")
+        if not pending or state == "running":
+            document.body.setAttribute("data-state", state)
+
+    def is_due(self, edit: "list[Any]", touched: "set[str]") -> bool:
+        """Not if it would undo what the user is in the middle of."""
+        name, key, _ = edit
+        if (name, key) == (self.typing_in, "value"):
+            self.held = [edit]
+            return False
+        return name not in touched or key not in ("value", "checked", "data-arg")
