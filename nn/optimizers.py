@@ -9,6 +9,8 @@ import numpy as np
 
 from nn.arrays import Array, Mask
 
+BETA1, BETA2, EPSILON = 0.9, 0.999, 1e-8  # as Adam's authors chose them
+
 
 @dataclass(frozen=True)
 class Optimizer:
@@ -48,7 +50,9 @@ def lagged_momentum(rate: float, carry: float = 0.1) -> Optimizer:
     )
 
 
-def adam(rate: float, beta1: float = 0.9, beta2: float = 0.999, epsilon: float = 1e-8) -> Optimizer:
+def adam(
+    rate: float, beta1: float = BETA1, beta2: float = BETA2, epsilon: float = EPSILON
+) -> Optimizer:
     """change = −rate · m / (√v + ε), where m and v are running means of g and g²."""
     _check(rate, beta1=beta1, beta2=beta2, epsilon=epsilon)
 

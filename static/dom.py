@@ -35,6 +35,8 @@ def apply(edits: "list[list[Any]]") -> None:
 def obey(order: str, target: str) -> None:
     if order == "mark":  # the epoch that Back should return to
         window.history.replaceState(target, "")
+    elif order == "print":
+        window.setTimeout(lambda: window.print(), 0)
     elif order in ("push", "replace"):
         getattr(window.history, order + "State")(None, "", target)
     elif element := document.getElementById(target):

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
     from dom import Js
 
-ONLY_LATEST = ("seek", "slide", "hover", "wire", "task")
+ONLY_LATEST = ("seek", "slide", "hover", "wire", "trace", "task")
 ADDRESS_ORDERS = ("mark", "push", "replace")
 
 

@@ -29,6 +29,7 @@ async function start() {
   watchDownloads(report);
   addEventListener("unhandledrejection", ({ reason }) => showFailure(String(reason)));
   const { hooks } = await import(`${runtime}/pyscript/core.js`);
+  hooks.main.onReady.add(({ interpreter }) => (lab.pageHeap = () => interpreter._module.HEAPU8.length));
   hooks.main.onWorker.add((_, xworker) => {
     xworker.onerror = ({ error, message }) => showFailure(String(error ?? message));
     xworker.ready.catch(() => {}); // onerror hears of it too

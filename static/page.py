@@ -1,7 +1,7 @@
 """MicroPython, on the main thread: forwards events to the worker. Nothing is decided here.
 
-An element names its action in data-click, -change, -input, -focus, -arrows, -file or -pointer,
-and the action's target in data-arg.
+An element names its action in data-click, -change, -input, -focus, -arrows, -keys, -file or
+-pointer, and the action's target in data-arg.
 """
 
 import dom
@@ -12,6 +12,8 @@ from line import Line
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dom import Js
+
+STROKES = ("sketch", "scribble")
 
 
 def act(element: "Js", attribute: str, value: str = "") -> None:
@@ -58,6 +60,8 @@ def on_keydown(event: "Js") -> None:
         event.preventDefault()
         line.stop_typing()
         act(event.target, "data-arrows", event.key[len("Arrow") :].lower())
+    elif event.target.hasAttribute("data-keys") and event.key.isdigit():
+        act(event.target, "data-keys", event.key)
 
 
 def on_focusin(event: "Js") -> None:
@@ -79,9 +83,9 @@ def on_pointer(event: "Js") -> None:
     if action := frame.getAttribute("data-pointer"):
         if kind == "cancel" or event.target.closest("button"):
             kind = "leave"
-        elif kind == "down" and action != "wire":
+        elif kind == "down" and action in STROKES:
             frame.setPointerCapture(event.pointerId)  # a stroke may run over the edge
-        if kind == "up" and action != "wire":
+        if kind == "up" and action in STROKES:
             line.expect("loading")
         box = frame.getBoundingClientRect()
         line.send(action, kind, [event.clientX - box.left, event.clientY - box.top])

@@ -17,5 +17,6 @@ export async function loadPyodide(options) {
   addEventListener("unhandledrejection", ({ reason }) => postMessage({ failure: String(reason) }));
   const folder = new URL(`${runtime}/pyodide/`, import.meta.url).href;
   const pyodide = await import(`${folder}pyodide.mjs`);
-  return pyodide.loadPyodide({ ...options, indexURL: folder });
+  // The global lets the console, and the benchmarks, look inside.
+  return (globalThis.pyodide = await pyodide.loadPyodide({ ...options, indexURL: folder }));
 }

@@ -31,7 +31,7 @@ def resolve(choices: Choices, own: Source | None = None) -> Resolved:
     )
     kept, unsuited = {}, []
     for key, setting in SETTINGS.items():
-        value: Any = suggestion(settings, key)
+        value = suggestion(settings, key)
         if key in choices and choices[key] != value:
             if setting.applies(settings) and setting.allows(settings, choices[key]):
                 value = kept[key] = choices[key]
@@ -42,7 +42,7 @@ def resolve(choices: Choices, own: Source | None = None) -> Resolved:
     return Resolved(settings, kept, unsuited)
 
 
-def suggestion(so_far: Settings, key: str) -> object:
+def suggestion(so_far: Settings, key: str) -> Any:  # noqa: ANN401
     """The value that suits the seed and the settings declared before `key`."""
     source = so_far.source
     suggested = dict(source.suggested)

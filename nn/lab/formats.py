@@ -20,10 +20,12 @@ def brief(value: float, digits: int = 4) -> str:
 
 
 def score(result: Result, regression: bool) -> str:
-    if regression:
-        return number(result.score)
-    # Rounding must not turn a few mistakes into 100%.
-    return f"{min(result.score, 0.999) if result.mistakes else 1:.1%}"
+    return share(result.score, regression)
+
+
+def share(value: float, regression: bool) -> str:
+    """An accuracy or an R². Rounding must not turn a few mistakes into 100%."""
+    return number(value) if regression else f"{value if value == 1 else min(value, 0.999):.1%}"
 
 
 def count(amount: int, noun: str, plural: str = "") -> str:

@@ -8,8 +8,9 @@ from nn.data.tables.table import excerpt
 from nn.lab.changes import Change, Parameter, is_live, kind_of
 from nn.lab.choices import Choices
 from nn.lab.kinds import Number
+from nn.lab.lessons import LESSONS
 from nn.lab.run import Run
-from nn.lab.settings import MOST_EPOCHS, SETTINGS, Effect, Settings
+from nn.lab.settings import MOST_EPOCHS, SETTINGS, Settings
 from nn.network import Network
 
 LONGEST = 32_000
@@ -20,6 +21,8 @@ class Link(NamedTuple):
     changes: str  # these two can be read only once the data and the network are known
     at: str
     ignored: list[str]
+    lesson: str = ""
+    part: int = 1
 
 
 def read(fragment: str) -> Link:
@@ -29,6 +32,10 @@ def read(fragment: str) -> Link:
     pairs = dict(parse_qsl(fragment.removeprefix("#"), keep_blank_values=True))
     changes, at = pairs.pop("changes", ""), pairs.pop("at", "")
     choices, ignored = {}, []
+    lesson, part = pairs.pop("lesson", ""), pairs.pop("part", "1")
+    if lesson and lesson not in LESSONS:
+        ignored.append(f"lesson={excerpt(lesson)} (it must be one of {', '.join(LESSONS)})")
+        lesson = ""
     for key, text in pairs.items():
         if key not in SETTINGS:
             ignored.append(f"{excerpt(key)} (no such setting)")
@@ -37,7 +44,9 @@ def read(fragment: str) -> Link:
             choices[key] = SETTINGS[key].kind.read(text)
         except ValueError as error:
             ignored.append(f"{key}={excerpt(text)} (it must be {error})")
-    return Link(choices, changes, at, ignored)
+    return Link(
+        choices, changes, at, ignored, lesson, int(part) if part in list("123456789") else 1
+    )
 
 
 def read_course(link: Link, run: Run, ignored: list[str]) -> tuple[list[Change], int]:
@@ -89,7 +98,7 @@ def spelled_out(settings: Settings) -> dict[str, Any]:
     return {
         key: getattr(settings, key)
         for key, setting in SETTINGS.items()
-        if setting.applies(settings) and (setting.effect is not Effect.VIEW or key == "epochs")
+        if setting.applies(settings) and (setting.bears_on_numbers or key == "epochs")
     }
 
 

@@ -10,10 +10,13 @@ from nn.initializers import Initializer
 from nn.lab.jobs import shelved
 from nn.lab.settings import SETTINGS, Settings
 
+MOMENTUM = 0.9
+LAG = 0.2  # of the rate, as in the classic recipe: 0.1 for 0.5
+
 OPTIMIZERS: dict[str, Callable[[float], nn.Optimizer]] = {
     "sgd": nn.sgd,
-    "momentum": nn.momentum,
-    "lagged": lambda rate: nn.lagged_momentum(rate, rate / 5),  # as 0.5 is to 0.1, in the recipe
+    "momentum": lambda rate: nn.momentum(rate, MOMENTUM),
+    "lagged": lambda rate: nn.lagged_momentum(rate, LAG * rate),
     "adam": nn.adam,
 }
 _INITIALIZERS: dict[str, Initializer | None] = {

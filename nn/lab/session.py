@@ -18,7 +18,18 @@ from nn.plots import DARK, LIGHT
 Event = tuple[str, str, Any]  # an action, what it is aimed at, and a value
 
 # These neither wait for a job to end nor take a notice down.
-_PASSING = ("resize", "theme", "hover", "wire", "sketch", "scribble", "enter", "cancel", "tab")
+_PASSING = (
+    "resize",
+    "theme",
+    "hover",
+    "wire",
+    "sketch",
+    "scribble",
+    "enter",
+    "cancel",
+    "tab",
+    "trace",
+)
 _FRAME = 1 / 45  # seconds from one frame to the next, when paced
 _BUSY_FRAME = 1 / 24  # and when working flat out
 _LEAST_WORK = 0.02

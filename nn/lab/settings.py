@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from nn.data.preparation import TERMS
 from nn.lab.catalog import OWN, SOURCES, Source
 from nn.lab.kinds import Choice, Kind, Layers, Number, Point, Points, Several, Switch, Text
+from nn.lab.worksheet import OPTIMIZERS, Worksheet, WorksheetKind
 
 T = TypeVar("T")
 
@@ -38,6 +39,10 @@ class Setting:
     effect: Effect
     applies: Callable[["Settings"], bool]
     allows: Callable[["Settings", Any], bool]
+
+    @property
+    def bears_on_numbers(self) -> bool:
+        return self.effect is not Effect.VIEW
 
 
 def _setting(
@@ -155,7 +160,7 @@ class Settings:
 
     optimizer: str = _setting(
         "adam", "Optimizer", "How a gradient becomes a change of the weights.",
-        Choice({"sgd": "SGD", "momentum": "Momentum", "lagged": "Lagged momentum", "adam": "Adam"}),
+        Choice(OPTIMIZERS),
         MODEL, _by_gradient)
     rate: float = _setting(
         0.01, "Learning rate", "The size of each step. It can change while training.",
@@ -204,6 +209,8 @@ class Settings:
     solved: bool = _setting(
         False, "Solve in one go", "Compare with least squares, which needs no training.",
         Switch(), VIEW, lambda s: not s.hidden and s.source.features <= 200)
+    worksheet: Worksheet | None = _setting(
+        None, "Worksheet", "A network typed in from a textbook.", WorksheetKind(), VIEW)
     task: str = _setting(
         "", "Instructions", "A line of plain text, shown above the page.", Text(400), VIEW)
     hide: tuple[str, ...] = _setting(

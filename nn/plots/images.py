@@ -50,7 +50,7 @@ class Gallery(Plot):
     def show(self, images: Sequence[Array], captions: Sequence[str] = (), slots: int = 0) -> Self:
         """`upright` images: ink if they have captions, and otherwise signed weights."""
         theme, (width, height), count = self.theme, self.size, max(len(images), slots, 1)
-        below = _CAPTION if captions else 0
+        below = _CAPTION * any(captions)
         side, across = max(
             (min(width / n - _GAP, height / math.ceil(count / n) - _GAP - below), n)
             for n in range(1, count + 1)

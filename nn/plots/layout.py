@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 
 import numpy as np
+from matplotlib.path import Path
 
 from nn.arrays import Array
 from nn.plots.heat import Neuron
@@ -19,7 +20,6 @@ _HIT_DISTANCE = 9
 @dataclass(frozen=True, eq=False)
 class Layout:
     tile: float
-    top: float  # room above, for the page's buttons
     narrow: bool
     columns: tuple[float, ...]
     neurons: dict[Neuron, tuple[float, float]]  # centres
@@ -50,6 +50,10 @@ class Layout:
             curves.append([(x0, y0), ((x0 + x1) / 2, y0), ((x0 + x1) / 2, y1), (x1, y1)])
         return np.array(curves)
 
+    @cached_property
+    def paths(self) -> list[Path]:
+        return [Path(curve, [Path.MOVETO] + [Path.CURVE4] * 3) for curve in self.curves]
+
     def link_at(self, x: float, y: float) -> Link | None:
         t = np.linspace(0, 1, 40)[:, None]
         blend = np.hstack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3])
@@ -59,12 +63,17 @@ class Layout:
 
 @lru_cache(maxsize=4)
 def lay_out(
-    sizes: tuple[int, ...], width: float, height: float, labels: Neuron, chosen: Neuron | None
+    sizes: tuple[int, ...],
+    width: float,
+    height: float,
+    labels: Neuron,
+    chosen: Neuron | None,
+    headed: bool = True,
 ) -> Layout:
     """`labels` is the room for names at the left and right. `chosen` is never left out."""
     across = width - sum(labels)
     narrow = across / len(sizes) < 58
-    top = 84 if narrow else 52
+    top = (84 if narrow else 52) * headed  # room for the page's buttons
     room = height - top - 6
     most = int(np.clip(room // _LEAST_PITCH, 3, _MOST_SHOWN))
     slots = [size if size <= most else min(most, 8) for size in sizes]
@@ -82,4 +91,4 @@ def lay_out(
         neurons |= {(column, u): (columns[column], y) for u, y in zip(units, ys, strict=False)}
         if size > count:
             more[column] = (size - len(units), ys[-1])
-    return Layout(tile, top, narrow, columns, neurons, more)
+    return Layout(tile, narrow, columns, neurons, more)

@@ -21,7 +21,6 @@ from nn.plots.layout import Layout, Link, lay_out
 from nn.plots.theme import ramp
 from nn.plots.tiles import Tile, Tiles
 
-_BEZIER = [Path.MOVETO, Path.CURVE4, Path.CURVE4, Path.CURVE4]
 _CHARACTER_WIDTH = 7
 
 
@@ -74,7 +73,7 @@ class NetworkPlot(Plot):
         layout = lay_out(sizes, *self.size, labels, chosen)
         if layout is not self.layout:
             self.layout = layout
-            self._links.set_paths([Path(curve, _BEZIER) for curve in layout.curves])
+            self._links.set_paths(layout.paths)
         self._draw_links(layout, network, lit, pictures)
         self._draw_biases(layout, network)
         self._tiles.tiles = []

@@ -13,11 +13,14 @@ from nn.data.generated import LETTERS
 from nn.lab.catalog import SOURCES
 from nn.lab.choices import resolve
 from nn.lab.jobs import SHELVES
+from nn.lab.lessons import LESSONS
 from nn.lab.markup import swatch
 from nn.lab.model import problem_for
 from nn.lab.panels.exports import PLOTS
 from nn.lab.panels.tabs import TABS
 from nn.lab.settings import SETTINGS
+from nn.lab.trials import SWEEPS
+from nn.lab.worksheet import EXAMPLES
 from nn.plots import DARK, LIGHT, Sheet, Theme
 from nn.plots.thumbnail import Thumbnail
 
@@ -76,6 +79,9 @@ def index(app: str, runtime: str) -> bytes:
         sources=SOURCES,
         letters=LETTERS,
         tabs=TABS,
+        lessons=LESSONS,
+        examples=EXAMPLES,
+        sweeps=SWEEPS,
         plots=PLOTS,
         swatch=swatch,
         no_plugins=[f"!{name}" for name in _PLUGINS],
@@ -89,7 +95,10 @@ def _stylesheet() -> str:
         colours |= {f"class-{index}": value for index, value in enumerate(colours.pop("classes"))}
         return ":root {" + "".join(f"--{name}: {value};" for name, value in colours.items()) + "}"
 
-    palette = [variables(LIGHT), f"@media (prefers-color-scheme: dark) {{{variables(DARK)}}}"]
+    palette = [
+        variables(LIGHT),
+        f"@media screen and (prefers-color-scheme: dark) {{{variables(DARK)}}}",
+    ]
     palette += [f".class-{i} {{ --colour: var(--class-{i}); }}" for i in range(len(LIGHT.classes))]
     return "\n".join(palette + [path.read_text("utf-8") for path in sorted(STATIC.glob("css/*"))])
 

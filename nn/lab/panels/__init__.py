@@ -3,6 +3,7 @@
 A method that needs more than a frame is a generator: a `Job`.
 """
 
+from nn.lab.panels.comparison import Comparison
 from nn.lab.panels.diagram import Diagram
 from nn.lab.panels.drawing import Drawing
 from nn.lab.panels.evaluation import Evaluation
@@ -17,14 +18,19 @@ from nn.lab.panels.preview import Preview
 from nn.lab.panels.progress import Progress
 from nn.lab.panels.sharing import Sharing
 from nn.lab.panels.single import SingleLayer
+from nn.lab.panels.steps import Steps
 from nn.lab.panels.tabs import Tabs
+from nn.lab.panels.textbook import Textbook
 from nn.lab.panels.transport import Transport
+from nn.lab.panels.tutor import Tutor
 
 PANELS = (
     Form,
     Transport,
     Tabs,
     Pad,
+    Textbook,
+    Steps,
     Diagram,
     Inspector,
     Picture,
@@ -35,6 +41,8 @@ PANELS = (
     Preview,
     Evaluation,
     Prediction,
+    Comparison,
     Exports,
+    Tutor,
     Sharing,
 )

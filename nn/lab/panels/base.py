@@ -8,11 +8,14 @@ from typing import Any, NamedTuple, TypeVar
 from nn.arrays import Array
 from nn.data import Table
 from nn.data.tables import Plan
-from nn.lab.changes import Parameter
+from nn.lab.changes import Change, Parameter
 from nn.lab.experiment import Experiment, Mode
 from nn.lab.jobs import Progress, Upload
-from nn.lab.moments import Moment
+from nn.lab.moments import Moment, Reading
 from nn.lab.screen import Screen
+from nn.lab.settings import Settings
+from nn.lab.trials import Trial
+from nn.losses import Loss
 from nn.plots.heat import Neuron
 from nn.plots.network import input_labels
 
@@ -30,6 +33,9 @@ class Attention:
     weight: Parameter | None = None
     image: Array | None = None  # the digit on the pad
     tab: str = ""
+    stage: str = ""  # of the worked step
+    stage_layer: int = 0  # whose weights that stage uses; −1 for all
+    updates_made: int = 0  # on the worksheet
     dragging: bool = False
 
 
@@ -39,6 +45,19 @@ class OpenTable:
     table: Table
     plan: Plan
     in_use: bool = False  # not if its plan was refused
+
+
+class Place(NamedTuple):
+    lesson: str
+    part: int  # from 1
+
+
+@dataclass(frozen=True, eq=False)
+class Pin:
+    settings: Settings
+    changes: list[Change]
+    history: list[Reading]
+    loss: Loss
 
 
 class Download(NamedTuple):
@@ -58,6 +77,10 @@ class Lab:
     screen: Screen = field(default_factory=Screen)
     attention: Attention = field(default_factory=Attention)
     sheet: OpenTable | None = None
+    pins: dict[int, Pin] = field(default_factory=dict)
+    trial: Trial | None = None
+    place: Place | None = None
+    links_opened: int = 0
     progress: Progress | None = None  # of the job in hand
     news: str = ""  # like a notice, but of something that went well
     orders: list[tuple[str, object]] = field(default_factory=list)  # for the page, done once

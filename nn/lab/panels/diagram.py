@@ -86,6 +86,9 @@ class Diagram(Panel):
         links = [self._under_pointer[0]] if self._under_pointer else []
         if weight and weight.source is not None:
             links.append((weight.layer, weight.unit, weight.source))
+        plot, layer = self.screen.plot("plot-network", NetworkPlot), self.attention.stage_layer
+        if layer > 0 and plot and plot.layout:
+            links += [link for link in plot.layout.links if link[0] == layer]
         return frozenset(filter(self._valid, links))
 
     def _show_tip(self) -> None:

@@ -16,6 +16,9 @@ PLOTS = {
     "activation": "Activation",
     "agreement": "Predicted against actual",
     "weights": "Weights as pictures",
+    "steps": "This stage of the step",
+    "pins": "Pinned runs",
+    "trial": "Seeds and sweeps",
 }
 _SIZES = {"data": (620, 580), "network": (860, 560), "agreement": (560, 540)}
 

@@ -7,10 +7,10 @@ from nn.lab.jobs import Job, RefusalError, fetched
 from nn.lab.kinds import Choice, Number, Several, Switch
 from nn.lab.markup import options
 from nn.lab.panels.base import Panel
-from nn.lab.settings import SETTINGS, Effect, Settings
+from nn.lab.settings import SETTINGS, Settings
 
 RADIOS = ("dataset", "model", "rule")
-_ELSEWHERE = ("task", "hide")  # these are chosen for a link, when sharing
+_ELSEWHERE = ("task", "hide", "worksheet")  # these have panels of their own
 _NOT_TUNING = ("dataset", "model", "rule", "points", "sample")
 
 
@@ -121,4 +121,4 @@ class Form(Panel):
 
 
 def _is_tuning(key: str) -> bool:
-    return key not in _NOT_TUNING and (SETTINGS[key].effect is not Effect.VIEW or key == "epochs")
+    return key not in _NOT_TUNING and (SETTINGS[key].bears_on_numbers or key == "epochs")

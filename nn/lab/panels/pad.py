@@ -3,11 +3,13 @@
 import math
 
 import nn
+from nn.arrays import Array
 from nn.data.handwriting import digit_image
 from nn.lab import formats
 from nn.lab.markup import bars
 from nn.lab.panels.base import Lab, Panel
-from nn.plots import PadPlot
+from nn.plots import Gallery, PadPlot
+from nn.plots.images import upright
 
 _SPACING = 0.015  # between the points that are kept, as a share of the pad
 _MOST_POINTS = 1500
@@ -18,6 +20,7 @@ class Pad(Panel):
         super().__init__(lab)
         self._strokes: list[list[tuple[float, float]]] = []
         self._pressed = False
+        self._example: Array | None = None
         self._version = 0
 
     def on_scribble(self, kind: str, place: tuple[float, float]) -> None:
@@ -27,6 +30,7 @@ class Pad(Panel):
         point = min(max(place[0] / width, 0), 1), min(max(place[1] / height, 0), 1)
         if kind == "down":
             self._strokes.append([point])
+            self._example = None
         elif (
             self._pressed and kind != "leave" and math.dist(point, self._strokes[-1][-1]) > _SPACING
         ):
@@ -34,8 +38,17 @@ class Pad(Panel):
         self._version += self._pressed or kind == "down"
         self._pressed = kind == "down" or (self._pressed and kind == "move")
 
+    def on_key(self, _: str, key: str) -> None:
+        """For those without a pointer: each press of a digit shows another held-out one."""
+        problem = self.experiment.problem
+        if problem.dataset.image_side and key in problem.dataset.classes:
+            rows = problem.judged.rows
+            rows = rows[problem.dataset.targets[rows] == problem.dataset.classes.index(key)]
+            self.on_wipe()
+            self._example = problem.features[rows[self._version % len(rows)]] if len(rows) else None
+
     def on_wipe(self, *_: str) -> None:
-        self._strokes, self._pressed = [], False
+        self._strokes, self._pressed, self._example = [], False, None
         self._version += 1
 
     def show(self) -> None:
@@ -45,10 +58,19 @@ class Pad(Panel):
         self.attention.image = None
         if not side:
             return
-        self.screen.draw("pad", PadPlot, self._version, lambda plot: plot.show(self._strokes))
+        example = (
+            self._example if self._example is not None and self._example.size == side**2 else None
+        )
+        if example is None:
+            self.screen.draw("pad", PadPlot, self._version, lambda plot: plot.show(self._strokes))
+        else:
+            picture = [upright(example.astype(float))]
+            self.screen.draw("pad", Gallery, self._version, lambda plot: plot.show(picture, [""]))
         answer, chances = "", [0.0] * len(classes)
+        image = example
         if self._strokes:
             image = self.remember((self._version, side), lambda: digit_image(self._strokes, side))
+        if image is not None:
             self.attention.image = image
             found = nn.Model(e.run.now.network, e.problem.preparation).for_values(
                 image.reshape(1, -1)

@@ -3,11 +3,12 @@
 from typing import Any
 
 from nn.lab import links
-from nn.lab.catalog import OWN, SOURCES
+from nn.lab.catalog import OWN
 from nn.lab.experiment import Mode
-from nn.lab.jobs import Job, RefusalError, fetched
+from nn.lab.jobs import Job, RefusalError
 from nn.lab.markup import tag
 from nn.lab.panels.base import Lab, Panel
+from nn.lab.panels.opening import open_link
 from nn.lab.settings import HIDEABLE, SETTINGS
 
 
@@ -20,13 +21,15 @@ class Sharing(Panel):
 
     def on_address(self, page: str, fragment: str) -> Job:
         """The page has opened, or Back, Forward or a pasted link has changed its address."""
-        e, self._page, self._extra = self.experiment, page, None
-        self.attention.chosen = self.attention.weight = None
-        if source := SOURCES.get(links.read(fragment).choices.get("dataset", "")):
-            self._published = "", e.restarts  # if that fails, the address must say what runs
-            yield from fetched(source.file, source.title)
-        e.open(fragment)
-        self._published = e.link(), e.restarts
+        self._page, self._extra = page, None
+        self._published = "", self.experiment.restarts  # if it fails, the address must be mended
+        yield from open_link(self.lab, fragment)
+        self._published = self._address(), self.experiment.restarts
+
+    def _address(self) -> str:
+        if place := self.lab.place:
+            return f"#lesson={place.lesson}" + f"&part={place.part}" * (place.part > 1)
+        return self.experiment.link()
 
     def on_share(self, *_: str) -> None:
         e = self.experiment
@@ -52,7 +55,7 @@ class Sharing(Panel):
 
     def show(self) -> None:
         e, put = self.experiment, self.screen.put
-        link = e.link()
+        link = self._address()
         if link != self._published[0] and not (self.attention.dragging or self.lab.progress):
             if e.restarts > self._published[1]:  # Back undoes whatever started a new run
                 self.lab.orders += [("mark", self._position), ("push", link)]
@@ -63,12 +66,15 @@ class Sharing(Panel):
             replayable = not (e.run.opened or e.run.examiner.is_costly)
             self._position = links.position(e.run.now.seen, e.run.rows) if replayable else ""
         if self._extra and e.state != "running":
-            address = self._page + e.link(self._extra)
+            address = self._page + (link if self.lab.place else e.link(self._extra))
             frame = tag("iframe", src=address, title="Perceptron Lab", width="100%", height=780)
             put("share-link", value=address)
             put("share-embed", value=str(frame))
             put("share-epoch", f"{e.run.epoch:,}")
             put("share-own", hidden=e.settings.dataset != OWN)
+            put("share-moment", hidden=bool(self.lab.place))
+            put("share-lesson", hidden=not self.lab.place)
+            put("share-class", hidden=bool(self.lab.place))
             put("share-task", value=self._extra["task"])
             for group in HIDEABLE:
                 put(f"share-hide-{group}", checked=group in self._extra["hide"])

@@ -3,7 +3,13 @@
 from nn.lab.catalog import OWN
 from nn.lab.panels.base import Panel
 
-TABS = {"table": "Your table", "evaluate": "Evaluate", "predict": "Predict"}
+TABS = {
+    "table": "Your table",
+    "steps": "Step by step",
+    "evaluate": "Evaluate",
+    "predict": "Predict",
+    "compare": "Compare",
+}
 
 
 class Tabs(Panel):

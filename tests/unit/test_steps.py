@@ -1,0 +1,115 @@
+"""The worked step shows the numbers that are applied, and its arithmetic holds."""
+
+import html
+import math
+import re
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from visit import Visit
+
+from nn.lab.changes import Parameter
+from nn.lab.worksheet import EXAMPLES, OPTIMIZERS, WorksheetKind
+
+
+def shown(visit, element="stages"):
+    """Each named result: its exact value, and its text."""
+    found = re.findall(r'data-value="([^"]*)" data-of="([^"]*)">([^<]*)', visit.text(element))
+    return {key: (float(value), text) for value, key, text in found}
+
+
+def workings(visit):
+    """Each step of arithmetic as Python, with the result that it is said to give."""
+    for line in visit.text("stages").split('<div class="line">')[1:]:
+        result = float(re.search('data-value="([^"]*)"', line)[1])
+        for step in re.findall('working-step">= ([^<]*)', line):
+            code = re.sub(r"\[\d+ more terms\]", "", html.unescape(step))
+            for old, new in zip("−×²½√", ("-", "*", "**2", "0.5", "sqrt"), strict=True):
+                code = code.replace(old, new)
+            if "…" not in code and "largest" not in code:
+                yield code, result
+
+
+FUNCTIONS = {**vars(math), "ln": math.log, "sign": np.sign, "step": lambda z: float(z > 0)}
+RUNS = [
+    *(f"dataset=moons&layers=3,2&optimizer={name}&batch=3" for name in OPTIMIZERS),
+    "dataset=iris&layers=3&activation=relu&l1=0.01&l2=0.1",
+    "dataset=iris&layers=2&loss=squared&batch=1&activation=sigmoid",
+    "dataset=curve&layers=3&bias=none&activation=identity&batch=full",
+    "dataset=xor&model=perceptron&seed=4",
+    "dataset=iris&model=perceptron",
+    "dataset=digits&layers=20",
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("link", RUNS)
+def test_the_numbers_shown_are_the_change_applied(link):
+    visit = Visit(f"{link}&at=2", ["plot-steps"]).do("tab", "steps").do("decimals", "", "all")
+    for _ in range(3):
+        steps, results = list(workings(visit)), shown(visit)
+        assert len(steps) > 4
+        for code, result in steps:
+            assert eval(code, FUNCTIONS) == pytest.approx(result, abs=1e-10), code
+        network = visit.do("apply").network
+        weights = {key: value for key, (value, _) in results.items() if key[0] in "wb"}
+        assert len(weights) == len(network.parameters) or "digits" in link
+        assert weights == {key: Parameter.named(key, network).of(network) for key in weights}
+    assert Visit(visit.share()).network == network
+
+
+@pytest.mark.parametrize("link", [link for link in RUNS if "perceptron" not in link])
+def test_the_chain_rule_agrees_with_nudging_for_every_weight(link):
+    visit = Visit(f"{link}&at=1").do("tab", "steps")
+    for key in re.findall('value="([^"]*)"', visit.text("chain-menu")):
+        lines = shown(visit.do("chain", "", key), "chain-lines")
+        assert lines["chain"][0] == shown(visit)[f"g-{key}"][0]
+        assert lines["nudged"][0] == pytest.approx(lines["chain"][0], abs=1e-7)
+
+
+def test_mazurs_example_comes_out_digit_for_digit():
+    visit = Visit().do("tab", "steps").do("subject", "", "typed").do("decimals", "", "all")
+    texts = {key: text for key, (_, text) in shown(visit).items()}
+    assert [texts[key] for key in ("a2.1", "a2.2", "loss", "next-loss")] == [
+        "0.7513650695523157", "0.7729284653214625", "0.2983711087600027", "0.29102777369359933",
+    ]  # fmt: skip
+    assert [text for key, text in texts.items() if key[0] == "w"] == [
+        "0.1497807161327628", "0.19956143226552567", "0.24975114363236958", "0.29950228726473915",
+        "0.35891647971788465", "0.4086661860762334", "0.5113012702387375", "0.5613701211079891",
+    ]  # fmt: skip
+    assert shown(visit.do("sheet", "frozen", "0"))["next-loss"][1] == "0.28047144679143016"
+
+
+def test_perceptron_homework_ends_at_the_textbook_weights():
+    visit = Visit().do("tab", "steps").do("example", "", "and")
+    for _ in range(23):
+        visit.do("apply")
+    assert [shown(visit)[key][0] for key in ("w1.1.1", "w1.1.2", "b1.1")] == [2, 1, -2]
+
+
+def test_hidden_step_units_run_forwards_and_say_why_not_backwards():
+    visit = Visit().do("tab", "steps").do("example", "", "xor")
+    assert [shown(visit.do("sample", "", str(row)))["a2.1"][0] for row in range(4)] == [0, 1, 1, 0]
+    assert "has no slope" in visit.text("working-title")
+
+
+def test_a_typed_worksheet_is_shared_and_a_bad_entry_is_refused():
+    visit = Visit().do("tab", "steps").do("subject", "", "typed").do("sheet", "sizes", "3-2-2-3")
+    visit.do("sheet", "weights.1.0.2", "-0,5").do("sheet", "biased.0", "0").do(
+        "sheet", "samples", "2"
+    )
+    assert "must be a number" in visit.do("sheet", "inputs.0.0", "one").message
+    assert shown(Visit(visit.share())) == shown(visit) != {}
+
+
+@given(
+    st.sampled_from(list(EXAMPLES)),
+    st.integers(0, 200),
+    st.integers(0, 9),
+    st.text(",:~0.e-", max_size=2),
+)
+def test_a_mangled_worksheet_is_worked_or_ignored(name, at, lost, gained):
+    text = WorksheetKind().write(EXAMPLES[name][1])
+    visit = Visit(f"worksheet={text[:at]}{gained}{text[at + lost :]}")
+    assert "Ignored" in visit.message or shown(visit)
