@@ -38,7 +38,7 @@ class _Softmax(Activation):
 
 def _sigmoid(z: Array) -> Array:
     # 1 / (1 + e⁻ᶻ), arranged so that no exponent is positive and nothing can overflow
-    outputs: Array = np.exp(np.minimum(z, 0)) / (1 + np.exp(-np.abs(z)))
+    outputs: Array = np.exp(np.minimum(z, 0.0)) / (1.0 + np.exp(-np.abs(z)))
     return outputs
 
 
@@ -56,10 +56,10 @@ def _winner(z: Array) -> Array:
 
 
 identity = Activation("identity", lambda z: z, np.ones_like)
-sigmoid = Activation("sigmoid", _sigmoid, lambda y: y * (1 - y))
-tanh = Activation("tanh", np.tanh, lambda y: 1 - y * y)
-relu = Activation("relu", lambda z: np.maximum(z, 0), np.sign)
-softmax = _Softmax("softmax", _softmax, lambda y: y * (1 - y))
+sigmoid = Activation("sigmoid", _sigmoid, lambda y: y * (1.0 - y))
+tanh = Activation("tanh", np.tanh, lambda y: 1.0 - y * y)
+relu = Activation("relu", lambda z: np.maximum(z, 0.0), np.sign)
+softmax = _Softmax("softmax", _softmax, lambda y: y * (1.0 - y))
 step = Activation("step", lambda z: (z > 0).astype(np.float64), None)
 winner = Activation("winner", _winner, None)
 

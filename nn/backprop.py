@@ -23,7 +23,9 @@ def backward(
         parts.append(outer_sum(delta, inputs))  # ∂E/∂W = δ xᵀ
         if index > 0:  # δ of the layer below = f′ · Wᵀ δ; its outputs are this layer's inputs
             delta = layers[index - 1].activation.chain(inputs, delta @ layer.weights)
-    return deltas[::-1], np.concatenate(parts[::-1], axis=None) / len(targets)
+    gradient = np.concatenate(parts[::-1], axis=None)
+    gradient *= 1 / len(targets)
+    return deltas[::-1], gradient
 
 
 def penalty_gradient(weights: Array, l1: float, l2: float) -> Array:

@@ -13,6 +13,8 @@ from nn.activations import Activation
 from nn.arrays import Array, Mask, finite, read_only
 from nn.products import weighted_sums
 
+_set = object.__setattr__  # how a frozen dataclass is filled in
+
 
 @dataclass(frozen=True, init=False)
 class Layer:
@@ -149,8 +151,10 @@ class Network:
                 start, end = end, end + old.bias.size
                 bias = parameters[start:end]
             layer = object.__new__(Layer)
-            vars(layer).update(weights=weights, bias=bias, activation=old.activation)
+            _set(
+                layer, "__dict__", {"weights": weights, "bias": bias, "activation": old.activation}
+            )
             layers.append(layer)
         network = object.__new__(Network)
-        vars(network).update(layers=tuple(layers), parameters=parameters)
+        _set(network, "__dict__", {"layers": tuple(layers), "parameters": parameters})
         return network

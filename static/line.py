@@ -20,8 +20,8 @@ ADDRESS_ORDERS = ("mark", "push", "replace")
 class Line:
     """The page pulls: one call at a time, carrying all the events since the last."""
 
-    def __init__(self, after_edits: "Callable[[], None]") -> None:
-        self.after_edits = after_edits
+    def __init__(self, send_sizes: "Callable[[], bool]") -> None:
+        self.send_sizes = send_sizes
         self.worker: Js = None
         self.queue: list[list[Any]] = []
         self.files = js.Array.new()
@@ -81,9 +81,8 @@ class Line:
                 dom.obey(order, target)
         for file in data.downloads:
             dom.save(file)
-        if state != "running":
-            self.after_edits()  # they may have resized a canvas, which must then be drawn again
-            state = "loading" if self.busy else state
+        if state != "running" and self.send_sizes():  # the edits have resized a canvas
+            state = "loading"
         document.body.setAttribute("data-started", "")
         if not pending or state == "running":
             document.body.setAttribute("data-state", state)

@@ -116,12 +116,15 @@ def paste(text: str) -> None:
     line.send_file("upload", js.File.new(js.Array.of(text), "Pasted table"))
 
 
-def send_sizes(*_: object) -> None:
+def send_sizes(*_: object) -> bool:
+    """Returns whether any had changed."""
+    changed = False
     for canvas in document.querySelectorAll("canvas"):
         size = [canvas.clientWidth, canvas.clientHeight, min(window.devicePixelRatio, 3)]
         if last_sent.get(canvas.id) != size:
-            last_sent[canvas.id] = size
+            last_sent[canvas.id], changed = size, True
             line.send("resize", canvas.id, size)
+    return changed
 
 
 def send_address(event: "Js" = None) -> None:

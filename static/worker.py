@@ -1,10 +1,12 @@
 """Pyodide, in the worker: hands the page's events to a Session, and sends back its reply."""
 
 import asyncio
+import gc
 import importlib
 import json
 import sys
 import traceback
+import warnings
 from typing import Any
 
 import js
@@ -95,10 +97,13 @@ downloads: list[object] = []  # keeps the task alive
 
 # PyScript would report a worker that failed here as ready.
 try:
+    warnings.filterwarnings("ignore", "Unable to import Axes3D")  # it is left out
     from nn.lab import jobs
     from nn.lab.session import Session
 
     session = Session()
+    gc.freeze()
+    gc.enable()  # pyodide.js turned it off
     canvas = js.OffscreenCanvas.new(1, 1)
     context = canvas.getContext("2d", to_js({"willReadFrequently": True}))
     xworker.onmessage = create_proxy(receive)

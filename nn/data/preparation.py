@@ -67,7 +67,15 @@ class Scaler:
         return cls(centre, np.where((high > low) & (spread > 0), spread, 1))
 
     def __call__(self, columns: Array) -> Array:
-        return (columns - self.centre) / self.spread
+        return self.apply_in_place(columns.astype(np.float64))
+
+    def apply_in_place(self, columns: Array) -> Array:
+        """For a large table, which there may be no room to copy."""
+        if self.centre.any():
+            columns -= self.centre
+        if (self.spread != 1).any():
+            columns /= self.spread
+        return columns
 
     def undo(self, columns: Array) -> Array:
         return columns * self.spread + self.centre
@@ -140,7 +148,7 @@ class Preparation:
     target_scaler: Scaler
 
     def inputs_for(self, rows: NDArray[Any]) -> Array:
-        return self.input_scaler(self.encoder(rows))
+        return self.input_scaler.apply_in_place(self.encoder(rows))
 
     @property
     def features(self) -> Sequence[Feature]:

@@ -112,8 +112,7 @@ def prepare(
         )
     parts = []
     for rows, inputs in ((train_rows, train), (test_rows, test)):
-        for block in blocks(*inputs.shape):
-            inputs[block] = preparation.input_scaler(inputs[block])
+        preparation.input_scaler.apply_in_place(inputs)
         parts.append(Samples(rows, inputs, preparation.target_scaler(targets[rows])))
     return Problem(dataset, features, preparation, parts[0], parts[1])
 

@@ -29,7 +29,7 @@ def _site() -> dict[str, bytes]:
     notices = [(page.ROOT / name).read_bytes() for name in ("LICENSE", "THIRD_PARTY.md")]
     # Without .nojekyll, GitHub Pages may drop files whose names start with an underscore.
     files |= {".nojekyll": b"", "NOTICES.txt": b"\n".join(notices)}
-    return files | {"index.html": page.index(app_home, home)}
+    return files | {"index.html": page.index(app_home, home, packed)}
 
 
 def write(folder: Path, files: dict[str, bytes]) -> None:

@@ -2,9 +2,11 @@
 
 import io
 import json
+import tomllib
 import zipfile
 from dataclasses import asdict
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from jinja2 import Environment, FileSystemLoader
 
@@ -23,6 +25,7 @@ from nn.lab.trials import SWEEPS
 from nn.lab.worksheet import EXAMPLES
 from nn.plots import DARK, LIGHT, Sheet, Theme
 from nn.plots.thumbnail import Thumbnail
+from nn.site.runtime import repack
 
 PACKAGE = Path(__file__).parents[1]
 ROOT = PACKAGE.parent
@@ -47,9 +50,11 @@ def app_files(packed: Path) -> dict[str, bytes]:
     runtime = f"../../runtime/{packed.name}"
     SHELVES.append(packed / "extras")
     files = {name: (STATIC / name).read_bytes() for name in _SERVED}
-    files["pyscript.toml"] = (ROOT / "pyscript.toml").read_bytes()
+    # As JSON, which spares the browser a TOML parser.
+    config = tomllib.loads((ROOT / "pyscript.toml").read_text("utf-8"))
+    files["pyscript.json"] = json.dumps(config).encode()
     files["style.css"] = _stylesheet().encode()
-    files["nn.zip"] = _package()
+    files["nn.zip"] = _package(packed)
     files |= {f"thumbnails/{key}.png": _thumbnail(key) for key in SOURCES}
     extras = {
         p.name: (f"{runtime}/extras/{p.name}", p.stat().st_size)
@@ -67,13 +72,14 @@ def app_files(packed: Path) -> dict[str, bytes]:
     return files | {"site.js": "".join(lines).encode()}
 
 
-def index(app: str, runtime: str) -> bytes:
+def index(app: str, runtime: str, packed: Path) -> bytes:
     templates = Environment(
         loader=FileSystemLoader(ROOT), autoescape=True, trim_blocks=True, lstrip_blocks=True
     )
     page = templates.get_template("index.html").render(
         app=app,
         runtime=runtime,
+        pyscript=sorted(path.name for path in packed.glob("pyscript/*.js")),
         settings=SETTINGS,
         opening=resolve({}).settings,
         sources=SOURCES,
@@ -103,14 +109,17 @@ def _stylesheet() -> str:
     return "\n".join(palette + [path.read_text("utf-8") for path in sorted(STATIC.glob("css/*"))])
 
 
-def _package() -> bytes:
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for path in sorted(PACKAGE.rglob("*")):
-            if path.suffix in (".py", ".csv") and not path.is_relative_to(PACKAGE / "site"):
-                entry = zipfile.ZipInfo(path.relative_to(PACKAGE.parent).as_posix())
-                archive.writestr(entry, path.read_bytes(), zipfile.ZIP_DEFLATED)
-    return packed.getvalue()
+def _package(packed: Path) -> bytes:
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / "nn.zip"
+        with zipfile.ZipFile(path, "w") as archive:
+            for source in sorted(PACKAGE.rglob("*")):
+                if source.suffix in (".py", ".csv") and not source.is_relative_to(PACKAGE / "site"):
+                    archive.writestr(
+                        source.relative_to(PACKAGE.parent).as_posix(), source.read_bytes()
+                    )
+        repack(packed, path.parent)
+        return path.read_bytes()
 
 
 def _thumbnail(key: str) -> bytes:

@@ -1,9 +1,10 @@
-// Bytecode must come from the Python that will run it, so this runs a script in the Pyodide of
-// the current folder.
+// Bytecode must come from the Python that will run it, so repack.py runs in Pyodide itself.
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 
-const { loadPyodide } = await import(pathToFileURL("pyodide.mjs"));
-const pyodide = await loadPyodide({ env: { PYTHONHASHSEED: "0" } });
-pyodide.mountNodeFS("/runtime", `${process.cwd()}/..`);
-pyodide.runPython(readFileSync(process.argv[2], "utf8"));
+const [runtime, folder] = process.argv.slice(2);
+const { loadPyodide } = await import(pathToFileURL(`${runtime}/pyodide/pyodide.mjs`));
+// Without the columns of each instruction, bytecode is a fifth smaller and keeps its line numbers.
+const pyodide = await loadPyodide({ env: { PYTHONHASHSEED: "0", PYTHONNODEBUGRANGES: "1" } });
+pyodide.mountNodeFS("/folder", folder);
+pyodide.runPython(readFileSync(new URL("repack.py", import.meta.url), "utf8"));

@@ -1,14 +1,18 @@
 """The browser's Python: PyScript, MicroPython, Pyodide and its wheels, packed once and cached."""
 
 import hashlib
+import io
 import json
 import shutil
 import tarfile
+import zipfile
 from fnmatch import fnmatch
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from filelock import FileLock
+from fontTools import subset
+from fontTools.ttLib import TTFont
 
 from nn.site import extras
 from nn.site.downloads import (
@@ -27,8 +31,8 @@ PACKAGES = {
     "pyscript": (
         "@pyscript/core@0.7.31",
         "b2ca1a0c0956aebd990a7c8524cca1eb061444a8319a7264d2f31ef30bea276a",
-        ["LICENSE", "dist/core.js", "dist/core-*.js", "dist/error-*.js", "dist/toml-*.js",
-         "dist/pyodide_graph-*.js", "src/3rd-party-licenses/toml.license.txt"],
+        ["LICENSE", "dist/core.js", "dist/core-*.js", "dist/error-*.js",
+         "dist/pyodide_graph-*.js"],
     ),
     "micropython": (
         "@micropython/micropython-webassembly-pyscript@1.28.0-6",
@@ -59,7 +63,8 @@ WHEELS = (
 def runtime() -> Path:
     """The packed runtime. Its name changes whenever the way of making it does."""
     recipe = b"".join(
-        (HERE / name).read_bytes() for name in ("runtime.py", "repack.py", "extras.py")
+        (HERE / name).read_bytes()
+        for name in ("runtime.py", "repack.py", "repack.mjs", "extras.py")
     )
     folder = cache_folder() / "runtime" / hashlib.sha256(recipe).hexdigest()[:12]
     record = folder.with_suffix(".json")
@@ -70,6 +75,11 @@ def runtime() -> Path:
             _pack(folder)
             record.write_text(_digests(folder))
     return folder
+
+
+def repack(packed: Path, folder: Path) -> None:
+    """Compile and prune the archives in `folder`, with the Pyodide in `packed`."""
+    run_node("node", [str(HERE / "repack.mjs"), str(packed), str(folder)], folder)
 
 
 def _digests(folder: Path) -> str:
@@ -91,6 +101,22 @@ def unpack(spec: str, digest: str, patterns: list[str], folder: Path) -> None:
                 (folder / Path(member.name).name).write_bytes(file.read())
 
 
+def _trim_font(wheel: Path) -> None:
+    """The page draws only numbers with it; users' words are set by the browser."""
+    name, file = "matplotlib/mpl-data/fonts/ttf/DejaVuSans.ttf", io.BytesIO()
+    original = zipfile.ZipFile(io.BytesIO(wheel.read_bytes()))
+    font = TTFont(io.BytesIO(original.read(name)), recalcTimestamp=False)
+    trimmer = subset.Subsetter(
+        subset.Options(name_IDs=["*"], drop_tables=["FFTM", "MATH"], notdef_outline=True)
+    )
+    trimmer.populate(unicodes=[*range(0x20, 0x180), *range(0x2010, 0x2090), *map(ord, "−→")])
+    trimmer.subset(font)
+    font.save(file)
+    with zipfile.ZipFile(wheel, "w") as trimmed:
+        for member in original.namelist():
+            trimmed.writestr(member, file.getvalue() if member == name else original.read(member))
+
+
 def _pack(folder: Path) -> None:
     for name, package in PACKAGES.items():
         unpack(*package, folder / name)
@@ -106,7 +132,8 @@ def _pack(folder: Path) -> None:
     extras.write_mnist(folder / "extras/mnist.npz")
     extras.write_readers(folder / "extras/readers.zip")
     print("Compiling the runtime to bytecode", flush=True)
-    run_node("node", [str(HERE / "repack.mjs"), str(HERE / "repack.py")], pyodide)
+    _trim_font(pyodide / entries["matplotlib"]["file_name"])
+    repack(folder, folder)
     for entry in entries.values():
         entry["sha256"] = sha256(pyodide / entry["file_name"])
         entry["depends"] = [name for name in entry["depends"] if name in entries]

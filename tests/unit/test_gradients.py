@@ -98,3 +98,14 @@ def test_the_perceptron_matches_scikit_learn():
     oracle.fit(data.features, data.targets, start.weights.copy(), start.bias.copy())
     trained = nn.fit(start, data.features, data.targets, nn.perceptron_loss, nn.sgd(0.1), epochs=7)
     np.testing.assert_allclose(trained.parameters, [*oracle.coef_[0], *oracle.intercept_])
+
+
+def test_the_browsers_products_train_as_the_plain_ones_do(monkeypatch):
+    random = np.random.default_rng(0)
+    x = random.normal(size=(40, 12)) * (random.random((40, 12)) < 0.2) * 30
+    net = nn.mlp([12, 9, 1])
+    plain = nn.fit(net, x, x[:, 0] > 0, batch_size=4, epochs=3)
+    monkeypatch.setattr(nn.products, "MANY_WEIGHTS", 0)
+    fast = nn.fit(net, x, x[:, 0] > 0, batch_size=4, epochs=3)
+    assert fast != plain  # they did take the other way
+    np.testing.assert_allclose(fast.parameters, plain.parameters, atol=1e-12)

@@ -1,0 +1,1 @@
+"""Speed, measured beside the peers in one browser: `python3 dev.py bench [NAME ...]`."""

@@ -1,0 +1,153 @@
+"""Every other feature, through the page and through Python, at one size and at ten times that."""
+
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+from playwright.sync_api import Page
+
+import nn
+from benchmarks.harness import PEERS, Bench, click, enter, follow, rest, table, timed
+from nn.data import bundled, guess_plan, prepare
+from nn.data.handwriting import digit_image
+from nn.lab.experiment import Experiment
+from nn.lab.trials import Trial
+from nn.site.runtime import runtime
+
+
+def heap(page: Page) -> float:
+    """The worker's WebAssembly memory in MB. It never shrinks, so it is also the peak."""
+    return float(page.workers[-1].evaluate("pyodide._module.HEAP8.length")) / 1e6
+
+
+def _seconds(work: Callable[[], object]) -> str:
+    start = time.perf_counter()
+    work()
+    return f"{time.perf_counter() - start:.3f} s"
+
+
+def _file(kind: str, rows: int) -> Path:
+    path = PEERS / f"{kind}-{rows}.{'xlsx' if kind == 'workbook' else 'csv'}"
+    if path.exists():
+        return path
+    random = np.random.default_rng(rows)
+    if kind == "pixels":
+        data = bundled.mnist(runtime() / "extras/mnist.npz")
+        cells = np.column_stack([data.targets, data.features]).astype(np.uint8)
+        np.savetxt(path, cells[random.integers(len(data), size=rows)], "%d", ",")
+        return path
+    numbers, words = (
+        random.normal(size=(rows, 10)).round(4),
+        random.choice(["a", "b", "NA"], (rows, 3)),
+    )
+    lines = [
+        [*"abcdefghijkl", "label"],
+        *(n + w for n, w in zip(numbers.tolist(), words.tolist(), strict=True)),
+    ]
+    if kind == "workbook":
+        book = openpyxl.Workbook(write_only=True)
+        sheet = book.create_sheet()
+        for line in lines:
+            sheet.append(line)
+        book.save(path)
+    else:
+        path.write_text("".join(",".join(map(str, line)) + "\n" for line in lines))
+    return path
+
+
+def _open_natively(path: Path) -> None:
+    read = nn.read_table(path)
+    prepare(guess_plan(read).dataset(read))
+
+
+def _tables(bench: Bench) -> Iterator[list[str]]:
+    sizes = {
+        "pixels": (1000, 10_000, 60_000),
+        "mixed": (20_000, 200_000),
+        "workbook": (1000, 10_000),
+    }
+    for kind, counts in sizes.items():
+        for rows in counts:
+            path = _file(kind, rows)
+            with bench.tab("") as page:
+                start = time.perf_counter()
+                page.set_input_files("#upload", path)
+                rest(page)
+                shown = f"{time.perf_counter() - start:.2f} s, {heap(page):.0f} MB"
+                assert "Predicting" in page.inner_text("#message")
+            name = f"Open {rows:,} rows of {'785 pixels' if kind == 'pixels' else '13 columns'}"
+            yield [f"{name} ({path.suffix})", shown, _seconds(lambda: _open_natively(path))]  # noqa: B023
+
+
+def _replayed(link: str) -> Experiment:
+    experiment = Experiment(link)
+    while experiment.work(1):
+        pass
+    return experiment
+
+
+def _runs(page: Page) -> Iterator[list[str]]:
+    for epochs in (1000, 10_000):
+        link = f"dataset=moons&epochs={epochs}&at={epochs}"
+        took = follow(page, link)
+        yield [
+            f"Replay a link to epoch {epochs:,}",
+            f"{took / 1000:.2f} s",
+            _seconds(lambda: _replayed(link)),
+        ]
+        took = timed(page, enter("timeline", epochs // 2 + 15, "input"))
+        yield [f"Rewind within {epochs:,} epochs", f"{took:.0f} ms", ""]
+    page.click("#tab-compare")
+    for epochs in (10, 100):
+        follow(page, f"dataset=moons&epochs={epochs}")
+        status = "document.getElementById('trial-status').textContent"
+        took = timed(page, click("trial-seed"), f"{status}.match(/Finished.* {epochs} epochs/)")
+        e = Experiment("dataset=moons")
+        trial = Trial(e.settings, e.problem, epochs, "seed")
+        yield [
+            f"20 seeds of {epochs} epochs",
+            f"{took / 1000:.2f} s",
+            _seconds(lambda: trial.work(600)),
+        ]
+    page.click("#tab-compare")
+    for layers in ("26,26,26,26,26,26", "256,256,256,256,256,256"):
+        drawn = follow(page, f"dataset=moons&layers={layers}")
+        stepped = timed(page, click("step"))
+        native = _seconds(lambda: _replayed(f"dataset=moons&layers={layers}&at=1"))  # noqa: B023
+        yield [
+            f"Six layers of {layers[:3].strip(',')}: draw; one epoch",
+            f"{drawn:.0f} ms; {stepped:.0f} ms",
+            native,
+        ]
+    follow(page, "dataset=mnist&at=1")
+    for name in ("steps", "evaluate"):
+        yield [
+            f"Open {page.inner_text(f'#tab-{name}')} on MNIST",
+            f"{timed(page, click(f'tab-{name}')):.0f} ms",
+            "",
+        ]
+    yield ["Save the MNIST model", f"{timed(page, click('save-model')):.0f} ms", ""]
+    for points in (30, 300):
+        stroke = [(40 + 80 * (index % 2), 20 + 120 * index / points) for index in range(points)]
+        timed(page, click("pad-clear"))
+        took = timed(page, _STROKE % [list(point) for point in stroke])
+        yield [
+            f"Read a stroke of {points} points",
+            f"{took:.0f} ms",
+            _seconds(lambda: digit_image([stroke], 28)),
+        ]
+
+
+_STROKE = """const pad = document.getElementById("pad"), box = pad.getBoundingClientRect();
+pad.parentNode.setPointerCapture = () => {};
+%r.forEach(([x, y], index, all) => pad.dispatchEvent(new PointerEvent(
+    "pointer" + (index ? index + 1 < all.length ? "move" : "up" : "down"),
+    {bubbles: true, clientX: box.left + x, clientY: box.top + y})))"""
+
+
+def run(bench: Bench) -> None:
+    table("Tables", ["", "Page, and its peak memory", "Native Python"], _tables(bench))
+    with bench.tab("") as page:
+        table("Other features", ["", "Page", "Native Python"], _runs(page))
