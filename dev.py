@@ -31,26 +31,36 @@ def install(extra: str) -> None:
     """Install once for each state of the pins. The stamp comes last, so a broken run is redone."""
     pins = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
     digest = hashlib.sha256(pins + f"{ROOT}{sys.version}".encode()).hexdigest()[:12]
-    if (VENV / f"{digest}.{extra}").exists():
+    if (VENV / f"{digest}.{extra}.done").exists():
         return
     print("Installing the pinned dependencies into .venv", flush=True)
     if not any(VENV.glob(f"{digest}.*")):
         venv.create(VENV, clear=True, with_pip=True, symlinks=os.name != "nt")
-    run(PYTHON, "-m", "pip", "install", "--quiet", "-c", "constraints.txt", "-e", f".[{extra}]")
-    (VENV / f"{digest}.{extra}").touch()
+    run(
+        PYTHON,
+        "-m",
+        "pip",
+        "install",
+        "--quiet",
+        "-c",
+        "constraints.txt",
+        "-e",
+        f".[{extra}]" if extra else ".",
+    )
+    (VENV / f"{digest}.{extra}.done").touch()
 
 
-def install_browser() -> None:
-    """The Chromium on PATH; else Debian's, when root; else Playwright's own."""
-    if shutil.which("chromium") or shutil.which("chromium-browser"):
+def install_browser(*names: str) -> None:
+    """The one on PATH; else Debian's, when root; else Playwright's own."""
+    if any(map(shutil.which, names)):
         return
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0
     if is_root and shutil.which("apt-get") and platform.freedesktop_os_release()["ID"] == "debian":
         os.environ["DEBIAN_FRONTEND"] = "noninteractive"
         run("apt-get", "update", "-qq")
-        run("apt-get", "install", "-y", "-qq", "chromium")
+        run("apt-get", "install", "-y", "-qq", names[0])
     else:
-        run(PYTHON, "-m", "playwright", "install", "chromium")
+        run(PYTHON, "-m", "playwright", "install", names[0].removesuffix("-esr"))
 
 
 def hand_over(*arguments: str) -> None:
@@ -64,13 +74,14 @@ def main(command: str = "", *arguments: str) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Perceptron Lab needs Python 3.11 or later.")
     if command in ("serve", "build"):
-        install("site")
+        install("")
         hand_over("-P", "-m", "nn.site", command, *arguments)
     elif command in ("test", "bench"):
         install("dev")
         if command == "test" and os.environ.get("CI"):
             install("torch")  # too large for users; it runs the exported PyTorch script
-        install_browser()
+        install_browser("chromium", "chromium-browser")
+        install_browser("firefox-esr")
         os.chdir(ROOT)
         hand_over("-m", "pytest" if command == "test" else "benchmarks", *arguments)
     elif command == "check":

@@ -1,4 +1,4 @@
-"""Runs the named benchmarks, or all but the soak, and prints Markdown tables."""
+"""Runs the named benchmarks, or all but those on request, and prints Markdown tables."""
 
 import os
 import platform
@@ -6,7 +6,7 @@ import sys
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks import features, fitting, playing, soak, starting
+from benchmarks import features, fitting, installing, playing, soak, starting
 from benchmarks.harness import PEERS, Bench
 from nn.site.build import build
 from scripts.browser import launch_chromium, served
@@ -16,19 +16,19 @@ BENCHMARKS = {
     "fit": fitting.run,
     "page": playing.run,
     "features": features.run,
-    "soak": soak.run,
 }
+ON_REQUEST = {"soak": soak.run, "install": installing.run}
 
 
 def main(names: list[str]) -> None:
-    if unknown := set(names) - set(BENCHMARKS):
-        sys.exit(f"No benchmark {', '.join(unknown)}. There are: {', '.join(BENCHMARKS)}.")
+    if unknown := set(names) - set(every := BENCHMARKS | ON_REQUEST):
+        sys.exit(f"No benchmark {', '.join(unknown)}. There are: {', '.join(every)}.")
     build(PEERS / "lab")
     (PEERS / "blank.html").write_text('<link rel="icon" href="data:,">')
     with served(PEERS) as url, sync_playwright() as started, launch_chromium(started) as browser:
         print(f"Chromium {browser.version}, {os.cpu_count()} cores, {platform.machine()}")
-        for name in names or [name for name in BENCHMARKS if name != "soak"]:
-            BENCHMARKS[name](Bench(browser, url))
+        for name in names or BENCHMARKS:
+            every[name](Bench(browser, url))
 
 
 if __name__ == "__main__":

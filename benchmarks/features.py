@@ -22,9 +22,9 @@ def heap(page: Page) -> float:
     return float(page.workers[-1].evaluate("pyodide._module.HEAP8.length")) / 1e6
 
 
-def _seconds(work: Callable[[], object]) -> str:
+def _seconds(work: Callable[..., object], *arguments: object) -> str:
     start = time.perf_counter()
-    work()
+    work(*arguments)
     return f"{time.perf_counter() - start:.3f} s"
 
 
@@ -78,7 +78,7 @@ def _tables(bench: Bench) -> Iterator[list[str]]:
                 shown = f"{time.perf_counter() - start:.2f} s, {heap(page):.0f} MB"
                 assert "Predicting" in page.inner_text("#message")
             name = f"Open {rows:,} rows of {'785 pixels' if kind == 'pixels' else '13 columns'}"
-            yield [f"{name} ({path.suffix})", shown, _seconds(lambda: _open_natively(path))]  # noqa: B023
+            yield [f"{name} ({path.suffix})", shown, _seconds(_open_natively, path)]
 
 
 def _replayed(link: str) -> Experiment:
@@ -95,7 +95,7 @@ def _runs(page: Page) -> Iterator[list[str]]:
         yield [
             f"Replay a link to epoch {epochs:,}",
             f"{took / 1000:.2f} s",
-            _seconds(lambda: _replayed(link)),
+            _seconds(_replayed, link),
         ]
         took = timed(page, enter("timeline", epochs // 2 + 15, "input"))
         yield [f"Rewind within {epochs:,} epochs", f"{took:.0f} ms", ""]
@@ -109,13 +109,13 @@ def _runs(page: Page) -> Iterator[list[str]]:
         yield [
             f"20 seeds of {epochs} epochs",
             f"{took / 1000:.2f} s",
-            _seconds(lambda: trial.work(600)),
+            _seconds(trial.work, 600),
         ]
     page.click("#tab-compare")
     for layers in ("26,26,26,26,26,26", "256,256,256,256,256,256"):
         drawn = follow(page, f"dataset=moons&layers={layers}")
         stepped = timed(page, click("step"))
-        native = _seconds(lambda: _replayed(f"dataset=moons&layers={layers}&at=1"))  # noqa: B023
+        native = _seconds(_replayed, f"dataset=moons&layers={layers}&at=1")
         yield [
             f"Six layers of {layers[:3].strip(',')}: draw; one epoch",
             f"{drawn:.0f} ms; {stepped:.0f} ms",
@@ -136,7 +136,7 @@ def _runs(page: Page) -> Iterator[list[str]]:
         yield [
             f"Read a stroke of {points} points",
             f"{took:.0f} ms",
-            _seconds(lambda: digit_image([stroke], 28)),
+            _seconds(digit_image, [stroke], 28),
         ]
 
 

@@ -27,7 +27,7 @@ _OURS = """import nn
     many = sizes[-1] > 1
     net = nn.mlp(sizes, getattr(nn, hidden), nn.softmax if many else nn.sigmoid)
     t = nn.one_hot(y, sizes[-1]) if many else y
-    return lambda epochs: nn.fit(net, x, t, nn.cross_entropy, nn.sgd(0.03), batch, epochs) and None"""
+    return lambda n: nn.fit(net, x, t, nn.cross_entropy, nn.sgd(0.03), batch, n) and None"""
 _SCIKIT = """from sklearn.neural_network import MLPClassifier
     return lambda epochs: MLPClassifier(
         sizes[1:-1], hidden, solver="sgd", alpha=0, batch_size=batch, learning_rate_init=0.03,

@@ -29,7 +29,9 @@ class Bench:
     def tab(self, link: str | None = None, ratio: float = 1) -> Iterator[Page]:
         """A tab with empty caches: the lab at `link`, or else blank."""
         with self.browser.new_context(
-            viewport={"width": 1366, "height": 768}, device_scale_factor=ratio
+            viewport={"width": 1366, "height": 768},
+            device_scale_factor=ratio,
+            service_workers="block",
         ) as context:
             page = context.new_page()
             page.set_default_timeout(600_000)
@@ -63,8 +65,8 @@ def click(element: str) -> str:
 
 
 def enter(element: str, value: object, event: str = "change") -> str:
-    field = f"document.getElementById({element!r})"
-    return f"{field}.value = {str(value)!r}; {field}.dispatchEvent(new Event({event!r}, {{bubbles: true}}))"
+    fire = f"dispatchEvent(new Event({event!r}, {{bubbles: true}}))"
+    return f"Object.assign(document.getElementById({element!r}), {{value: '{value}'}}).{fire}"
 
 
 def number(page: Page, element: str) -> float:

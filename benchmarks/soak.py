@@ -18,7 +18,7 @@ def _memory(page: Page, when: str) -> list[str]:
     devtools.send("HeapProfiler.collectGarbage")
     usage = devtools.send("Runtime.getHeapUsage")
     nodes = devtools.send("Memory.getDOMCounters")["nodes"]
-    micropython = page.evaluate("lab.pageHeap()") / 1e6
+    micropython = page.evaluate("lab.micropython._module.HEAPU8.length") / 1e6
     sizes = heap(page), micropython, usage["usedSize"] / 1e6
     return [when, *(f"{size:.0f} MB" for size in sizes), f"{nodes:,}"]
 

@@ -19,6 +19,14 @@ def launch_chromium(playwright: Playwright) -> Browser:
     return playwright.chromium.launch(executable_path=found)
 
 
+def launch_firefox(playwright: Playwright) -> Browser:
+    """Debian's, which Playwright drives over WebDriver BiDi, or else Playwright's own."""
+    found = shutil.which("firefox-esr")
+    return playwright.firefox.launch(
+        executable_path=found, channel="moz-firefox" if found else None
+    )
+
+
 @contextmanager
 def served(folder: Path) -> Iterator[str]:
     """Yields the folder's address."""

@@ -10,7 +10,10 @@ export function watchDownloads(report) {
       const response = await plainFetch(resource, { ...options, integrity: "" });
       if (response.ok) count(response.clone(), report).catch(() => failed("it was cut short"));
       else failed(`error ${response.status}`);
-      return response;
+      const type = "application/wasm";
+      const mislabelled = name.endsWith(".wasm") && response.headers.get("Content-Type") !== type;
+      if (!response.ok || !mislabelled) return response;
+      return new Response(response.body, { headers: { "Content-Type": type } });
     } catch (error) {
       failed("no connection");
       throw error;

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from dom import Js
 
 ONLY_LATEST = ("seek", "slide", "hover", "wire", "trace", "task")
+SILENCE = 90_000  # milliseconds after which a worker that has not answered is replaced
 ADDRESS_ORDERS = ("mark", "push", "replace")
 
 
@@ -24,7 +25,8 @@ class Line:
         self.send_sizes = send_sizes
         self.worker: Js = None
         self.queue: list[list[Any]] = []
-        self.files = js.Array.new()
+        self.files = js.Array.new()  # all that were ever picked; the browser holds only handles
+        self.give_up = lambda: js.lab.giveUp("Its worker stopped answering.")
         self.busy = False
         self.timer: Js = None
         self.call_again = self.call  # one bound method, so one JavaScript function
@@ -36,6 +38,10 @@ class Line:
         worker.addEventListener("message", self.receive)
         self.worker, self.busy = worker, False
         self.call()
+
+    def resume(self) -> None:
+        """Put aside whatever the dead worker was sent, which may have been what killed it."""
+        self.worker, self.queue = None, json.loads(document.body.getAttribute("data-resume"))
 
     def send(self, action: str, target: str = "", value: object = "") -> None:
         event = [action, target, value]
@@ -59,20 +65,27 @@ class Line:
 
     def call(self, *_: object) -> None:
         if self.worker and not self.busy:
-            window.clearTimeout(self.timer)
-            self.worker.postMessage(js.Array.of(json.dumps(self.queue), self.files))
-            self.busy, self.queue, self.touched, self.files.length = True, [], set(), 0
+            self.after(SILENCE, self.give_up)
+            has_files = any(isinstance(value, dict) for _, _, value in self.queue)
+            self.worker.postMessage(js.Array.of(json.dumps(self.queue), has_files and self.files))
+            self.busy, self.queue, self.touched = True, [], set()
+
+    def after(self, milliseconds: int, then: object) -> None:
+        window.clearTimeout(self.timer)
+        self.timer = window.setTimeout(then, milliseconds) if then else None
 
     def receive(self, event: "Js") -> None:
         data = event.data
-        if not hasattr(data, "reply"):
+        if hasattr(data, "alive"):
+            self.after(SILENCE, self.give_up)
+        if not hasattr(data, "reply") or document.body.getAttribute("data-state") == "error":
             return
         state, edits, orders, wait, canvases = json.loads(data.reply)
         pending, touched, self.busy = [each[0] for each in self.queue], self.touched, False
-        if pending or wait == 0:
+        if pending or wait == 0 or (wait and document.hidden):  # a hidden tab's timers crawl
             self.call()  # first, so that the worker works while this is applied
-        elif wait:
-            self.timer = window.setTimeout(self.call_again, wait)
+        else:
+            self.after(wait, wait and self.call_again)
         for index, name in enumerate(canvases):
             dom.paint(name, data.bitmaps[index])
         dom.apply([edit for edit in edits if self.is_due(edit, touched)])
@@ -84,6 +97,7 @@ class Line:
         if state != "running" and self.send_sizes():  # the edits have resized a canvas
             state = "loading"
         document.body.setAttribute("data-started", "")
+        document.body.setAttribute("data-answering", "")
         if not pending or state == "running":
             document.body.setAttribute("data-state", state)
 

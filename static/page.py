@@ -132,17 +132,29 @@ def send_address(event: "Js" = None) -> None:
     line.expect("loading")
     epoch = window.history.state if event else None  # left there by the order "mark"
     fragment = window.location.hash + (f"&at={epoch}" if epoch else "")
-    line.send("address", window.location.href.split("#")[0], fragment)
+    line.send("address", "", fragment)
 
 
-def send_theme(*_: object) -> None:
+def send_preferences(*_: object) -> None:
     line.send("theme", "dark" if dark.matches else "light")
+    line.send("motion", "reduce" if calm.matches else "")
+    line.send("origin", window.location.href.split("#")[0])
+
+
+def reconnect(worker: "Js") -> None:
+    line.resume()
+    last_sent.clear()
+    send_preferences()
+    send_sizes()
+    line.connect(worker)
 
 
 line = Line(send_sizes)
 last_sent: "dict[str, object]" = {}
 dark = window.matchMedia("(prefers-color-scheme: dark)")
-dark.addEventListener("change", send_theme)
+calm = window.matchMedia("(prefers-reduced-motion: reduce)")
+for preference in (dark, calm):
+    preference.addEventListener("change", send_preferences)
 window.addEventListener("hashchange", send_address)
 window.addEventListener("resize", send_sizes)  # zooming changes only the pixel ratio
 document.addEventListener("focusout", line.stop_typing)
@@ -156,8 +168,9 @@ for frame in document.querySelectorAll("[data-pointer]"):
 observer = js.ResizeObserver.new(send_sizes)
 for canvas in document.querySelectorAll("canvas"):
     observer.observe(canvas)
-send_theme()
+send_preferences()
 send_address()
 send_sizes()
 document.getElementById("app").disabled = False
+js.lab.reconnect = reconnect
 js.lab.worker.then(line.connect)

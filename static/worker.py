@@ -14,12 +14,11 @@ from polyscript import xworker
 from pyodide.ffi import JsException, create_proxy, to_js
 
 Js = Any
-DOWNLOAD_PATIENCE = 120_000  # milliseconds
 
 
 class PickedFile:
-    def __init__(self, file: Js) -> None:
-        self._file, self.name, self.size = file, file.name, file.size
+    def __init__(self, file: Js, number: int) -> None:
+        self._file, self.name, self.size, self.number = file, file.name, file.size, number
 
     def read(self) -> bytes:
         try:
@@ -58,7 +57,7 @@ def answer(text: str, files: Js) -> None:
         events = json.loads(text)
         for event in events:
             if isinstance(event[2], dict):
-                event[2] = PickedFile(files[event[2]["file"]])
+                event[2] = PickedFile(files[event[2]["file"]], event[2]["file"])
         reply = session.tick(events)
         wanted = reply.fetch
         bitmaps = [bitmap(pixels) for pixels in reply.frames.values()]
@@ -74,9 +73,8 @@ def answer(text: str, files: Js) -> None:
 async def fetch_and_answer(text: str, files: Js) -> None:
     """If the download fails the file stays missing, and the session says so."""
     try:
-        signal = js.AbortSignal.timeout(DOWNLOAD_PATIENCE)
         path = jobs.SHELVES[0] / wanted
-        path.write_bytes((await js.fetchExtra(wanted, signal)).to_bytes())
+        path.write_bytes((await js.fetchExtra(wanted)).to_bytes())
         if wanted == jobs.READERS:
             sys.path.append(str(path))
             importlib.invalidate_caches()

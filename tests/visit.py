@@ -33,7 +33,7 @@ class Visit:
         return self
 
     def open(self, link):
-        return self.do("address", "https://example.org/lab/", f"#speed=max&{link.lstrip('#')}")
+        return self.do("address", "", f"#speed=max&{link.lstrip('#')}")
 
     def share(self):
         return self.do("share").elements["share-link"]["value"].partition("#")[2]
@@ -56,6 +56,8 @@ class Visit:
 
 class File:
     """What the worker makes of a picked file."""
+
+    number = 0
 
     def __init__(self, content, name="table.csv", size=None):
         self.data = content.encode() if isinstance(content, str) else content

@@ -105,17 +105,23 @@ class Experiment:
         more = f"; and {len(ignored) - 4} more" if len(ignored) > 4 else ""
         self.notice = f"Ignored in this link: {'; '.join(ignored[:4])}{more}." if ignored else ""
 
-    def link(self, extra: Choices | None = None) -> str:
-        """The short link of the address bar or, with `extra` choices, one to this very moment."""
+    def link(self) -> str:
+        """The short link of the address bar."""
         run = self.run
-        if extra is None:
-            main = {"dataset": run.start.dataset, "model": run.start.model}
-            return links.write(main | self.choices, [] if run.opened else run.changes, run.rows)
-        chosen = links.spelled_out(run.start) | self.choices | dict(extra)
-        chosen = {key: value for key, value in chosen.items() if value or key not in extra}
+        main = {"dataset": run.start.dataset, "model": run.start.model}
+        return links.write(main | self.choices, [] if run.opened else run.changes, run.rows)
+
+    def link_here(self, choices: Choices) -> str:
+        """A link to this very moment."""
+        run = self.run
         # One row further makes a run that diverged do so again.
         seen = self.goal if self.mode is Mode.REPLAY else run.now.seen + bool(run.failure)
-        return links.write(chosen, run.changes, run.rows, seen)
+        return links.write(choices, run.changes, run.rows, seen)
+
+    def shared_link(self, extra: Choices) -> str:
+        """With every setting spelled out, and `extra` choices in place of the run's own."""
+        chosen = links.spelled_out(self.run.start) | self.choices | dict(extra)
+        return self.link_here({k: value for k, value in chosen.items() if value or k not in extra})
 
     def use(
         self, choices: Choices, changes: Iterable[Change] = (), opened: nn.Model | None = None

@@ -31,6 +31,7 @@ class Upload(Protocol):
 
     name: str
     size: int
+    number: int  # by which the page can hand it to a new worker
 
     def read(self) -> bytes: ...
 

@@ -48,7 +48,7 @@ class Run:
         self._checkpoints = Trail[Moment](min(max(_CHECKPOINT_BYTES // size, 4), 512))
         self._readings = Trail[Reading](_CURVE_POINTS)
         self._steps: Iterator[None] | None = None
-        network = edited(network, self._changes_between(-1, 0))
+        network = edited(network, self._changes_between(-1, self.first))
         self._arrive(self.examiner.if_quick(Moment(self.first, network, None, Tally())))
 
     @property

@@ -25,12 +25,13 @@ class Screen:
         self._sent: dict[tuple[str, str], object] = {}
         self._plots: dict[tuple[str, type], Any] = {}
         self._drawn: dict[str, tuple[Plot, object]] = {}
+        self._holds_still = False
         self._frames: dict[str, NDArray[np.uint8]] = {}
         # How each plot of the current frame is made, so that it can be exported.
         self.painters: dict[str, tuple[type[Plot], Callable[[Any], object]]] = {}
 
-    def begin(self) -> None:
-        self.painters = {}
+    def begin(self, holds_still: bool) -> None:
+        self.painters, self._holds_still = {}, holds_still
 
     def put(self, element: str, content: str | None = None, **properties: object) -> None:
         """Names with an underscore are attributes: `aria_label` sets aria-label."""
@@ -59,7 +60,8 @@ class Screen:
         plot: P | None = self._plots.get((canvas, kind))
         if plot is None or plot.sheet != sheet:
             plot = self._plots[canvas, kind] = kind(sheet)
-        if self._drawn.get(canvas) != (plot, key):
+        is_on_screen = self.plot(canvas, kind) is plot
+        if self._drawn.get(canvas) != (plot, key) and not (self._holds_still and is_on_screen):
             paint(plot)
             self._drawn[canvas], self._frames[canvas] = (plot, key), plot.pixels()
         return plot

@@ -18,20 +18,11 @@ from nn.plots import DARK, LIGHT
 Event = tuple[str, str, Any]  # an action, what it is aimed at, and a value
 
 # These neither wait for a job to end nor take a notice down.
-_PASSING = (
-    "resize",
-    "theme",
-    "hover",
-    "wire",
-    "sketch",
-    "scribble",
-    "enter",
-    "cancel",
-    "tab",
-    "trace",
-)
+_PASSING = {"resize", "theme", "motion", "origin", "cancel", "tab", "enter", "hover"}
+_PASSING |= {"wire", "trace", "sketch", "scribble"}  # the pointer, over a plot
 _FRAME = 1 / 45  # seconds from one frame to the next, when paced
 _BUSY_FRAME = 1 / 24  # and when working flat out
+_CALM_FRAME = 1.0  # and for those who ask for reduced motion
 _LEAST_WORK = 0.02
 
 
@@ -57,13 +48,17 @@ class Session:
         }
         self._waiting: deque[Event] = deque()
         self._job: Job | None = None
-        self._refused_at = self._drawing_time = 0.0
+        self._refused_at = self._drawing_time = self._drawn_at = 0.0
+        self._is_calm = False
 
     def on_resize(self, canvas: str, size: tuple[float, float, float]) -> None:
         self.lab.screen.sizes[canvas] = size
 
     def on_theme(self, name: str, _: str) -> None:
         self.lab.screen.theme = DARK if name == "dark" else LIGHT
+
+    def on_motion(self, preference: str, _: str) -> None:
+        self._is_calm = preference == "reduce"
 
     def on_cancel(self, *_: str) -> None:
         self._job = self.lab.progress = None
@@ -83,7 +78,10 @@ class Session:
         behind = bool(self._job) or experiment.work(_LEAST_WORK / 2 if acted else budget)
         behind |= not self._job and any([panel.work(budget) for panel in self._panels])  # noqa: C419
         worked = time.perf_counter()
-        lab.screen.begin()
+        moving = experiment.mode is not Mode.IDLE and not acted
+        holds_still = self._is_calm and moving and worked < self._drawn_at + _CALM_FRAME
+        self._drawn_at = self._drawn_at if holds_still else worked
+        lab.screen.begin(holds_still)
         for panel in self._panels:
             panel.show()
         edits, frames = lab.screen.flush()

@@ -1,5 +1,7 @@
 """The page's own files: HTML from its template, CSS, scripts, thumbnails and the `nn` package."""
 
+import base64
+import hashlib
 import io
 import json
 import tomllib
@@ -28,7 +30,8 @@ from nn.plots.thumbnail import Thumbnail
 from nn.site.runtime import repack
 
 PACKAGE = Path(__file__).parents[1]
-ROOT = PACKAGE.parent
+# In a wheel the page's files are inside the package, and in a checkout beside it.
+ROOT = PACKAGE / "site/web" if (PACKAGE / "site/web").is_dir() else PACKAGE.parent
 STATIC = ROOT / "static"
 
 _SERVED = (
@@ -53,7 +56,6 @@ def app_files(packed: Path) -> dict[str, bytes]:
     # As JSON, which spares the browser a TOML parser.
     config = tomllib.loads((ROOT / "pyscript.toml").read_text("utf-8"))
     files["pyscript.json"] = json.dumps(config).encode()
-    files["style.css"] = _stylesheet().encode()
     files["nn.zip"] = _package(packed)
     files |= {f"thumbnails/{key}.png": _thumbnail(key) for key in SOURCES}
     extras = {
@@ -64,7 +66,7 @@ def app_files(packed: Path) -> dict[str, bytes]:
         # Not as .gz, which some servers would unpack on the way.
         files[f"{path.name}.bin"] = path.read_bytes()
         extras[path.name] = f"{path.name}.bin", path.stat().st_size
-    fetched = [p for p in packed.glob("pyodide/*") if p.suffix in (".wasm", ".whl", ".zip")]
+    fetched = [p for p in packed.glob("pyodide/*") if p.suffix in (".wasm", ".whl", ".zip", ".mjs")]
     fetched.append(packed / "micropython/micropython.wasm")
     start = sum(path.stat().st_size for path in fetched) + len(files["nn.zip"])
     facts = {"runtime": runtime, "startBytes": start, "extras": extras}
@@ -76,8 +78,12 @@ def index(app: str, runtime: str, packed: Path) -> bytes:
     templates = Environment(
         loader=FileSystemLoader(ROOT), autoescape=True, trim_blocks=True, lstrip_blocks=True
     )
+    failure = (STATIC / "failure.js").read_text("utf-8")
     page = templates.get_template("index.html").render(
         app=app,
+        style=_stylesheet(),
+        failure=failure,
+        failure_hash=base64.b64encode(hashlib.sha256(failure.encode()).digest()).decode(),
         runtime=runtime,
         pyscript=sorted(path.name for path in packed.glob("pyscript/*.js")),
         settings=SETTINGS,
@@ -93,6 +99,11 @@ def index(app: str, runtime: str, packed: Path) -> bytes:
         no_plugins=[f"!{name}" for name in _PLUGINS],
     )
     return page.encode()
+
+
+def service_worker(app: str, sizes: dict[str, int]) -> bytes:
+    head = f"const APP = {json.dumps(app)};\nconst SIZES = {json.dumps(sizes, indent=1)};\n\n"
+    return head.encode() + (STATIC / "offline.js").read_bytes()
 
 
 def _stylesheet() -> str:

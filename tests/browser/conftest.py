@@ -6,7 +6,8 @@ from serving import Site
 from nn.site.build import build
 from scripts.browser import launch_chromium
 
-LAPTOP = {"width": 1366, "height": 768}
+# The service worker would hide requests from the server, so only the offline tests allow it.
+LAPTOP = {"viewport": {"width": 1366, "height": 768}, "service_workers": "block"}
 
 
 @pytest.fixture(scope="session")
@@ -31,7 +32,7 @@ def built(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def _open_tab(browser, built):
-    with Site(built) as site, browser.new_context(viewport=LAPTOP) as context:
+    with Site(built) as site, browser.new_context(**LAPTOP) as context:
         yield Driver(context, site)
 
 
@@ -51,7 +52,7 @@ def new_tab(browser, built):
     tabs = []
 
     def make(**options):
-        tabs.append(Driver(browser.new_context(**{"viewport": LAPTOP, **options}), site))
+        tabs.append(Driver(browser.new_context(**LAPTOP | options), site))
         return tabs[-1]
 
     with Site(built) as site:

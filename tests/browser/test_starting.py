@@ -1,13 +1,14 @@
 """Loading, failing to load, and fitting the screen."""
 
+import gzip
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import known_answers
-import pytest
 from playwright.sync_api import expect
+from serving import PREFIX
 
 from nn.plots import DARK
 
@@ -28,15 +29,10 @@ def test_progress_shows_and_an_early_train_is_honoured(new_tab):
     assert not lab.page.evaluate("crossOriginIsolated")
 
 
-@pytest.mark.parametrize("name", ["pyodide.asm.wasm", "numpy*", "page.py", "core.js", "loader.js"])
-def test_a_missing_file_gets_a_message(new_tab, name):
-    lab = new_tab()
-    lab.site.faults[name] = "missing"
-    lab.page.goto(lab.site.url)
-    assert "could not start" in lab.wait("error").message
-    expect(lab["retry"]).to_be_visible()
-    lab.page.close()
-    lab.complaints.clear()
+def test_the_download_before_the_first_plots_is_at_most_11_mb(new_tab, built):
+    lab = new_tab().open("")
+    paths = {path.removeprefix(PREFIX) or "index.html" for path in lab.site.requests}
+    assert sum(len(gzip.compress((built / path).read_bytes())) for path in paths) <= 11e6
 
 
 def test_the_known_answers_hold_inside_pyodide(new_tab, built):

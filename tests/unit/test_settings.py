@@ -70,7 +70,7 @@ VALUES = st.sampled_from(WORDS.split()) | st.text(max_size=5)
 @given(st.dictionaries(st.sampled_from([*SETTINGS, "changes"]), VALUES))
 def test_any_link_opens_and_its_shared_form_means_the_same(pairs):
     first = Experiment("&".join(f"{key}={value}" for key, value in pairs.items()))
-    second = Experiment(first.link({}))
+    second = Experiment(first.shared_link({}))
     assert second.notice == ""
     assert (second.settings, second.run.changes) == (first.settings, first.run.changes)
 

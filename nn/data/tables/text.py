@@ -10,7 +10,7 @@ from itertools import chain, islice
 from nn.data.tables.cells import is_number
 from nn.data.tables.table import Row, Rows, TableError, check_size
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "utf_16_le", "utf_16_be", "cp1251", "gb18030"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "utf_16_le", "utf_16_be"]
 _DELIMITERS = "\t;,| "  # in order of preference; a space stands for any run of blanks
 _SAMPLE_LINES, _SAMPLE_CELLS = 200, 1500
 _FENCE_OR_HINT = re.compile(r'\s*(```\w*|"?sep=."?)\s*$')
@@ -22,7 +22,7 @@ def text_rows(data: bytes) -> Rows:
     from charset_normalizer import from_bytes  # only now, so that `import nn` needs only NumPy
 
     # Columns of figures look like no language, so the usual encodings win wherever they can read.
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1)
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=3)
     match = min(
         matches, key=lambda m: min(map(_ENCODINGS.index, m.could_be_from_charset)), default=None
     )

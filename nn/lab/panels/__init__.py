@@ -16,6 +16,7 @@ from nn.lab.panels.picture import Picture
 from nn.lab.panels.prediction import Prediction
 from nn.lab.panels.preview import Preview
 from nn.lab.panels.progress import Progress
+from nn.lab.panels.recovery import Recovery
 from nn.lab.panels.sharing import Sharing
 from nn.lab.panels.single import SingleLayer
 from nn.lab.panels.steps import Steps
@@ -45,4 +46,5 @@ PANELS = (
     Exports,
     Tutor,
     Sharing,
+    Recovery,
 )

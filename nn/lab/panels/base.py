@@ -44,6 +44,7 @@ class OpenTable:
     upload: Upload
     table: Table
     plan: Plan
+    header: str = ""  # "1" or "0" if the user has overridden that guess
     in_use: bool = False  # not if its plan was refused
 
 
@@ -77,6 +78,7 @@ class Lab:
     screen: Screen = field(default_factory=Screen)
     attention: Attention = field(default_factory=Attention)
     sheet: OpenTable | None = None
+    model_file: Upload | None = None
     pins: dict[int, Pin] = field(default_factory=dict)
     trial: Trial | None = None
     place: Place | None = None

@@ -4,17 +4,16 @@ from dataclasses import replace
 
 import nn
 from nn.data import TableError, guess_plan
-from nn.data.tables import Plan
 from nn.data.tables.read import check_bytes, reading
 from nn.data.tables.table import excerpt
 from nn.lab import links, model, own
 from nn.lab.catalog import OWN, SOURCES
-from nn.lab.choices import choose, resolve
+from nn.lab.choices import resolve
 from nn.lab.formats import count
 from nn.lab.jobs import Job, Progress, RefusalError, Upload, fetched, labelled, table_readers
 from nn.lab.markup import options
 from nn.lab.panels.base import OpenTable, Panel
-from nn.lab.settings import SETTINGS, Effect
+from nn.lab.panels.opening import use_table
 from nn.model.file import MOST_BYTES
 
 
@@ -23,25 +22,27 @@ class Files(Panel):
         is_model = upload.name.lower().endswith(".json")
         return self.on_model("", upload) if is_model else self.on_upload("", upload)
 
-    def on_upload(self, _: str, upload: Upload, header: bool | None = None) -> Job:
+    def on_upload(self, header: str, upload: Upload) -> Job:
         name, e = excerpt(upload.name, 40), self.experiment
         try:
             check_bytes(upload.size)
             yield from table_readers()
             yield Progress(f"Reading {name}…")
-            table = yield from labelled(f"Reading {name}…", reading(upload.read(), header))
+            table = yield from labelled(
+                f"Reading {name}…", reading(upload.read(), header == "1" if header else None)
+            )
         except (TableError, OSError) as error:
             raise RefusalError(f"{name} was not opened. {error}") from None
         yield Progress(f"Preparing {name}…")
         rowless = None if len(e.problem.dataset) else e.run.opened
         plan = own.plan_matching(table, rowless.preparation) if rowless else None
-        sheet = OpenTable(upload, table, plan or guess_plan(table))
+        sheet = OpenTable(upload, table, plan or guess_plan(table), header)
         if rowless and plan:
             self.lab.sheet = sheet
             yield from self._adopt(rowless, name)
             return
         try:
-            self._apply(sheet, sheet.plan)
+            use_table(self.lab, sheet, sheet.plan)
         except RefusalError as refusal:
             if not (self.lab.sheet and self.lab.sheet.in_use and e.settings.dataset == OWN):
                 self.lab.sheet = sheet  # another column may do as the target
@@ -50,47 +51,24 @@ class Files(Panel):
     def on_header(self, _: str, on: str) -> Job:
         self.screen.doubt("has-header")
         if self.lab.sheet:
-            yield from self.on_upload("", self.lab.sheet.upload, on == "1")
+            yield from self.on_upload(on, self.lab.sheet.upload)
 
     def on_target(self, _: str, index: str) -> None:
         self.screen.doubt("target")
         if (sheet := self.lab.sheet) and int(index) < len(sheet.table.columns):
-            self._apply(sheet, sheet.plan.aimed_at(sheet.table, int(index)))
+            use_table(self.lab, sheet, sheet.plan.aimed_at(sheet.table, int(index)))
 
     def on_goal(self, _: str, task: str) -> None:
         self.screen.doubt("goal")
         if sheet := self.lab.sheet:
-            self._apply(sheet, replace(sheet.plan, classify=task == "classes"))
+            use_table(self.lab, sheet, replace(sheet.plan, classify=task == "classes"))
 
     def on_role(self, index: str, role: str) -> None:
         self.screen.doubt(f"role-{index}")
         if role == "target":
             self.on_target("", index)
         elif (sheet := self.lab.sheet) and int(index) < len(sheet.table.columns):
-            self._apply(sheet, sheet.plan.with_role(int(index), role))
-
-    def _apply(self, sheet: OpenTable, plan: Plan) -> None:
-        e = self.experiment
-        try:
-            dataset = plan.dataset(sheet.table)
-        except TableError as error:
-            raise RefusalError(str(error)) from None
-        choices = {key: value for key, value in e.choices.items() if key not in ("x", "y")}
-        if e.run.opened:  # those were the model's choices, not the user's
-            choices = {k: v for k, v in choices.items() if SETTINGS[k].effect is Effect.VIEW}
-        if not (sheet.in_use and e.settings.dataset == OWN):
-            choices = choose(choices, "dataset", OWN) | e.awaited
-        e.own, e.awaited = own.table_source(excerpt(sheet.upload.name, 40), dataset), {}
-        e.use(choices)
-        self.lab.sheet = replace(sheet, plan=plan, in_use=True)
-        ignored = len(plan.roles) - len(plan.inputs) - 1
-        kind = count(len(dataset.classes), "class", "classes") if dataset.classes else "a number"
-        self.lab.news = (
-            f"Predicting {excerpt(dataset.target_name)} ({kind}) from "
-            f"{count(len(plan.inputs), 'column')}{f', ignoring {ignored:,}' * bool(ignored)}. "
-            + (sheet.table.notes[0] + " " if sheet.table.notes else "")
-            + "Check the columns, or press Train."
-        )
+            use_table(self.lab, sheet, sheet.plan.with_role(int(index), role))
 
     def on_model(self, _: str, upload: Upload) -> Job:
         name = excerpt(upload.name, 40)
@@ -99,6 +77,7 @@ class Files(Panel):
                 raise nn.ModelError(f"It is over {MOST_BYTES // 10**6} MB, too large for a model.")
             yield Progress(f"Opening {name}…")
             yield from self._adopt(nn.Model.from_json(upload.read()), name)
+            self.lab.model_file = upload
         except (nn.ModelError, RefusalError, OSError) as error:
             raise RefusalError(f"{name} was not opened. {error}") from None
 

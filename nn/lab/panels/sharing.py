@@ -19,12 +19,15 @@ class Sharing(Panel):
         self._extra: dict[str, Any] | None = None  # what the dialog adds to the link
         self._published = self.experiment.link(), self.experiment.restarts
 
-    def on_address(self, page: str, fragment: str) -> Job:
+    def on_address(self, _: str, fragment: str) -> Job:
         """The page has opened, or Back, Forward or a pasted link has changed its address."""
-        self._page, self._extra = page, None
+        self._extra = None
         self._published = "", self.experiment.restarts  # if it fails, the address must be mended
         yield from open_link(self.lab, fragment)
         self._published = self._address(), self.experiment.restarts
+
+    def on_origin(self, page: str, _: str) -> None:
+        self._page = page
 
     def _address(self) -> str:
         if place := self.lab.place:
@@ -40,7 +43,7 @@ class Sharing(Panel):
                 "A link cannot hold an opened model. Share the model's file instead."
             )
         self._extra = self._extra or {"task": e.settings.task, "hide": e.settings.hide}
-        if len(e.link(self._extra)) > links.LONGEST:
+        if len(e.shared_link(self._extra)) > links.LONGEST:
             raise RefusalError("There are too many points and edits here to fit in a link.")
         self.lab.orders.append(("open", "share-dialog"))
 
@@ -66,7 +69,7 @@ class Sharing(Panel):
             replayable = not (e.run.opened or e.run.examiner.is_costly)
             self._position = links.position(e.run.now.seen, e.run.rows) if replayable else ""
         if self._extra and e.state != "running":
-            address = self._page + (link if self.lab.place else e.link(self._extra))
+            address = self._page + (link if self.lab.place else e.shared_link(self._extra))
             frame = tag("iframe", src=address, title="Perceptron Lab", width="100%", height=780)
             put("share-link", value=address)
             put("share-embed", value=str(frame))

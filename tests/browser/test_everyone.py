@@ -1,0 +1,106 @@
+"""Accessibility, small screens, and Firefox."""
+
+import pytest
+import samples
+from driver import Driver, count_of
+from serving import Site
+
+from nn.plots import LIGHT
+from nn.site.runtime import unpack
+from scripts.browser import launch_firefox
+
+AXE = "axe-core@4.14.1", "e6b0ce02b84d892e2e33e403485e7f3d6c29e2be6df65daf44d89ba564139745"
+
+
+def tour(lab):
+    """Brings every tab and dialog into view in turn."""
+    lab.open("dataset=xor&model=perceptron&speed=max&solved=1&task=Try+it").train()
+    lab.page.evaluate("document.querySelectorAll('details').forEach(more => more.open = true)")
+    yield "perceptron"
+    lab.open("dataset=drawn&layers=12,3,3,3,3,3&speed=max&epochs=3").train().click("neuron-1.0")
+    yield "drawing"
+    lab.tab("compare").click("pin").click("trial-activation")
+    lab.page.get_by_text("Finished").wait_for()
+    yield "compare"
+    lab.open("lesson=backprop").click("unfold")
+    yield "lesson"
+    lab.click("unfold").open("dataset=digits&at=2").tab("evaluate")
+    yield "digits"
+    lab.open("speed=max&epochs=9").upload("upload", "t.csv", samples.as_csv()).train()
+    for name in ("table", "steps", "evaluate", "predict"):
+        lab.tab(name)
+        yield name
+    lab.upload("batch", "t.csv", samples.as_csv())
+    yield "predictions"
+    lab.select("target", "1").tab("evaluate")
+    yield "regression"
+    for opener in ("share", "lessons", "export", "paste", "help-button"):
+        lab.click(opener)
+        yield opener
+        lab.page.keyboard.press("Escape")
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_axe_finds_no_violation(new_tab, tmp_path, scheme):
+    unpack(*AXE, ["axe.min.js"], tmp_path)
+    lab = new_tab(color_scheme=scheme).open("")
+    lab.page.evaluate((tmp_path / "axe.min.js").read_text("utf-8"))
+    found = {
+        (violation["id"], node["html"][:120], scene)
+        for scene in tour(lab)
+        for violation in lab.page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+        for node in violation["nodes"]
+    }
+    assert sorted(found) == []
+
+
+@pytest.mark.parametrize(("width", "height"), [(360, 740), (683, 384)], ids=["phone", "zoomed"])
+def test_nothing_scrolls_sideways(new_tab, width, height):
+    lab = new_tab(viewport={"width": width, "height": height})
+    overflow = """[document.documentElement, ...document.querySelectorAll('dialog, [popover]')]
+        .some(each => each.scrollWidth > each.clientWidth)"""
+    assert [scene for scene in tour(lab) if lab.page.evaluate(overflow)] == []
+
+
+def test_the_result_is_announced_and_the_run_is_not(lab):
+    lab.open("dataset=moons&speed=fast").page.evaluate(
+        """() => {
+            window.heard = [];
+            for (const region of document.querySelectorAll('[role=status], [aria-live=polite]'))
+                new MutationObserver(() => region.innerText && heard.push(region.innerText))
+                    .observe(region, {childList: true, subtree: true, characterData: true});
+        }"""
+    )
+    assert lab.train().page.evaluate("heard") == [lab.message]
+    assert "%" in lab.message
+
+
+def test_reduced_motion_gets_a_few_stills_and_the_same_result(new_tab, lab):
+    calm = new_tab(reduced_motion="reduce").open("dataset=xor")
+    calm["plot-data"].evaluate(
+        """canvas => {
+            const context = canvas.getContext("2d"), draw = context.drawImage;
+            window.times = [];
+            context.drawImage = (...a) => (times.push(performance.now()), draw.apply(context, a));
+        }"""
+    )
+    times = calm.train().page.evaluate("times")
+    assert 2 <= len(times) <= 3 + (times[-1] - times[0]) / 1000
+    assert calm.number("test-loss") == lab.open("dataset=xor&at=40").number("test-loss")
+
+
+def test_the_main_flow_in_firefox(playwright, built):
+    with Site(built) as site, launch_firefox(playwright) as firefox:
+        lab = Driver(firefox.new_context(viewport={"width": 1366, "height": 768}), site)
+        lab.open("dataset=xor&model=perceptron&speed=max").train()
+        assert "cannot be separated" in lab.message
+        assert lab.click("set-model-mlp").train().number("test-score") == 1
+        assert lab.click("set-dataset-iris").train().number("test-score") >= 0.9
+        assert all(count_of(lab.pixels("plot-data"), colour) > 100 for colour in LIGHT.classes[:3])
+        loss = lab.number("test-loss")
+        assert lab.open(lab.share()).number("test-loss") == loss
+        lab["paste"].click()
+        lab["pasted"].fill(samples.as_csv())
+        lab.page.get_by_role("button", name="Use this table").click()
+        assert lab.wait().train().number("rows") == 90
+        assert lab.complaints == []

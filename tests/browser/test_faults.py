@@ -1,0 +1,141 @@
+"""Files that fail, a worker that dies, and browsers that withhold things."""
+
+from fnmatch import fnmatch
+
+import pytest
+import samples
+from driver import RESTING
+from playwright.sync_api import expect
+
+FILES = [
+    "loader.js", "downloads.js", "site.js", "pyodide.js", "pyscript.json", "page.py", "line.py",
+    "dom.py", "worker.py", "nn.zip", "core.js", "core-*.js", "error-*.js", "pyodide_graph-*.js",
+    "micropython.mjs", "micropython.wasm", "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm",
+    "pyodide-lock.json", "python_stdlib.zip", "*.whl",
+]  # fmt: skip
+
+
+def expecting_errors(lab):
+    """Only requests to other origins still count."""
+    lab.complaints[:] = [each for each in lab.complaints if "left the site" in each]
+
+
+def test_every_file_that_starting_needs_is_tried_below(new_tab):
+    requested = {path.rsplit("/", 1)[1] for path in new_tab().open("").site.requests}
+    untried = {name for name in requested if not any(fnmatch(name, each) for each in FILES)}
+    assert {name for name in untried if not name.endswith((".png", ".svg"))} == {""}
+
+
+@pytest.mark.parametrize("fault", ["missing", "cut short", "stalled", "wrong type"])
+def test_each_file_can_fail(new_tab, fault):
+    for name in FILES:
+        lab = new_tab()
+        lab.site.faults, lab.site.requests = {name: fault}, []
+        lab.page.clock.install()
+        lab.page.goto(lab.site.url, wait_until="commit")
+        lab["retry"].wait_for(state="attached")
+        if fault == "stalled":
+            while not any(fnmatch(path, f"*/{name}") for path in lab.site.requests):
+                lab.page.evaluate("new Promise(done => requestAnimationFrame(done))")
+            while lab.state != "error":
+                lab.page.clock.fast_forward(31_000)
+        lab.wait("ready", "error")
+        if fault != "wrong type" or lab.state == "error":
+            assert "could not start" in lab.message, name
+            expect(lab["retry"]).to_be_visible()
+        lab.page.close()
+        expecting_errors(lab)
+
+
+def test_retry_recovers(new_tab):
+    lab = new_tab()
+    lab.site.faults["numpy*"] = "cut short"
+    lab.page.goto(lab.site.url + "#dataset=iris")
+    assert "numpy" in lab.wait("error").message
+    lab.site.faults.clear()
+    with lab.page.expect_navigation():
+        lab["retry"].click()
+    assert lab.wait().number("rows") == 150
+    expecting_errors(lab)
+
+
+def test_a_slow_download_that_is_moving_is_no_failure(new_tab):
+    lab = new_tab()
+    lab.site.faults["pyodide.asm.wasm"] = "trickle"
+    lab.page.clock.install()
+    lab.page.goto(lab.site.url)
+    lab.page.wait_for_function("document.getElementById('loading-bar').value > 0.4")
+    for _ in range(5):
+        before = lab["loading-bar"].evaluate("bar => bar.value")
+        lab.page.clock.fast_forward(20_000)
+        lab.site.drip.release()
+        lab.page.wait_for_function(f"document.getElementById('loading-bar').value > {before}")
+    lab.site.released.set()
+    assert lab.wait().state == "ready"
+
+
+def test_blocked_storage_does_not_stop_the_page(new_tab):
+    lab = new_tab(service_workers="allow")
+    lab.open_blank()  # a sandboxed frame has no origin, and so no storage of any kind
+    lab.site.headers["Access-Control-Allow-Origin"] = "*"
+    frame = f'<iframe sandbox="allow-scripts" src="{lab.site.url}#speed=max" width=1300 height=700>'
+    lab.page.evaluate("html => document.body.innerHTML = html", frame)
+    inside = lab.page.frame_locator("iframe")
+    inside.locator("body[data-state=ready]").wait_for(timeout=60_000)
+    inside.get_by_test_id("train").click()
+    expect(inside.get_by_test_id("epoch")).to_have_text("100")
+
+
+def test_no_webassembly_and_no_server_are_explained(new_tab, built):
+    lab = new_tab()
+    lab.page.goto((built / "index.html").as_uri())
+    assert "needs a web server" in lab.wait("error").message
+    lab.page.add_init_script("delete globalThis.WebAssembly")
+    lab.page.goto(lab.site.url)
+    assert "WebAssembly turned off" in lab.wait("error").message
+    lab.complaints.clear()
+
+
+RAISE = """pyodide.runPython("session.tick = lambda _: 1 / 0")"""
+
+
+def test_a_worker_that_raises_or_dies_comes_back_to_the_same_place(new_tab):
+    lab = new_tab().open("speed=max&epochs=7").upload("upload", "t.csv", samples.as_csv())
+    lab.select("target", "1").train().type("set-rate", "0.02").click("step").tab("table")
+    lab.select("role-2", "ignored").train().type("set-rate", "0.05").click("step")
+
+    def snapshot():
+        numbers = [lab.number(name) for name in ("epoch", "train-loss", "rows")]
+        fields = [lab[name].input_value() for name in ("target", "set-rate", "role-2")]
+        return numbers, fields, lab.picture("plot-data")
+
+    before = snapshot()
+    for harm in (RAISE, "setTimeout(close)"):
+        with lab.page.expect_worker():
+            lab.page.workers[-1].evaluate(harm)
+            if harm is RAISE:
+                lab["step"].click()
+        expect(lab["message"]).to_contain_text("back where you were", timeout=60_000)
+        lab.wait(*RESTING)
+        assert snapshot() == before
+    assert lab.click("step").number("epoch") == 9
+    expecting_errors(lab)
+
+
+def test_training_goes_on_in_a_hidden_tab(new_tab):
+    lab = new_tab().open("dataset=xor&speed=fast")
+    lab.page.evaluate(
+        "Object.defineProperty(document, 'hidden', {value: true}); setTimeout = () => 0; null"
+    )
+    assert lab.train().number("epoch") == 40
+
+
+def test_the_policy_confines_the_page_and_its_worker_to_their_origin(new_tab):
+    lab = new_tab().open("")
+    elsewhere = lab.site.url.replace("localhost", "127.0.0.1") + "NOTICES.txt"
+    attempt = "url => fetch(url, {mode: 'no-cors'}).then(() => 'sent', () => 'refused')"
+    for scope in (lab.page.workers[0], lab.page):
+        assert scope.evaluate(attempt, elsewhere) == "refused"
+    assert not [path for path in lab.site.requests if "NOTICES" in path]
+    lab.page.close()
+    lab.complaints.clear()
