@@ -13,10 +13,13 @@ from playwright.sync_api import Browser, Playwright
 from nn.site.serve import SiteHandler
 
 
+def chromium_path() -> str | None:
+    return shutil.which("chromium") or shutil.which("chromium-browser")
+
+
 def launch_chromium(playwright: Playwright) -> Browser:
     """The one on PATH, or else Playwright's own."""
-    found = shutil.which("chromium") or shutil.which("chromium-browser")
-    return playwright.chromium.launch(executable_path=found)
+    return playwright.chromium.launch(executable_path=chromium_path())
 
 
 def launch_firefox(playwright: Playwright) -> Browser:

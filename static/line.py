@@ -41,7 +41,11 @@ class Line:
 
     def resume(self) -> None:
         """Put aside whatever the dead worker was sent, which may have been what killed it."""
-        self.worker, self.queue = None, json.loads(document.body.getAttribute("data-resume"))
+        afresh = json.dumps([["address", "", window.location.hash]])
+        self.worker, self.queue = (
+            None,
+            json.loads(document.body.getAttribute("data-resume") or afresh),
+        )
 
     def send(self, action: str, target: str = "", value: object = "") -> None:
         event = [action, target, value]

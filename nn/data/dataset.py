@@ -27,6 +27,7 @@ class Dataset:
     image_side: int = 0  # if the features are the pixels of a square image, row by row
     held_out: int = 0  # the last rows, if the dataset comes with its own test set
     lines: Indexes | None = None  # where each row stands in its file
+    file_columns: int = 0  # how many columns that file has
     credit: str = ""
 
     def __post_init__(self) -> None:

@@ -146,6 +146,7 @@ class Preparation:
     target_name: str
     classes: tuple[str, ...]  # none, for regression
     target_scaler: Scaler
+    file_columns: int = 0  # of the table trained on, for matching another that has no header
 
     def inputs_for(self, rows: NDArray[Any]) -> Array:
         return self.input_scaler.apply_in_place(self.encoder(rows))

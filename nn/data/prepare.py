@@ -109,6 +109,7 @@ def prepare(
             dataset.target_name,
             dataset.classes,
             Scaler.fit(targets[train_rows], "none" if count else scaling),
+            dataset.file_columns,
         )
     parts = []
     for rows, inputs in ((train_rows, train), (test_rows, test)):

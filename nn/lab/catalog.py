@@ -6,6 +6,7 @@ from inspect import signature
 from typing import Any
 
 from nn.data import Dataset, bundled, generated
+from nn.model import Model
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +21,7 @@ class Source:
     for_mlp: Mapping[str, Any] = field(default_factory=dict)
     file: str = ""  # fetched when the set is chosen, and then passed to `load`
     pictures: bool = False
+    saved: tuple[Model, Mapping[str, Any]] | None = None  # with no rows: a model, and its choices
     dot: float = 2.2  # the size of a point in its thumbnail
 
 

@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 import nn
+from nn.lab.catalog import OWN
+from nn.lab.choices import suggestion
 from nn.lab.formats import count, score
 from nn.lab.run import Run
 from nn.lab.settings import SETTINGS
@@ -84,7 +86,8 @@ def _is_stuck(run: Run) -> bool:
 
 def _crushed(run: Run) -> Finding | None:
     s, network = run.settings, run.now.network
-    if not (s.l1 or s.l2) or run.epoch < 5 or not _is_stuck(run):
+    chosen = s.l1 or s.l2 > suggestion(s, "l2")  # with nothing to learn, any penalty wins
+    if not chosen or run.epoch < 5 or not _is_stuck(run):
         return None
     if np.abs(network.parameters[~network.is_bias]).mean() > 0.1:
         return None
@@ -207,5 +210,10 @@ def _verdict(run: Run) -> Finding:
         return Finding(f"Not there yet: {result}, and the loss is still falling. Train more.")
     if _is_stuck(run):
         fact = f"It does little better than ignoring its inputs: {result}."
+        if run.start.dataset == OWN:
+            return Finding(fact, "Check the columns: do these inputs bear on the target?")
         return Finding(fact, "Try another learning rate, or more neurons.")
-    return Finding(f"It has levelled off: {result}.", "More neurons or another rate may do better.")
+    is_held_back = run.settings.l1 or run.settings.l2
+    return Finding(
+        f"It has levelled off: {result}.", "" if is_held_back else "More neurons may do better."
+    )

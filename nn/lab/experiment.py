@@ -127,6 +127,8 @@ class Experiment:
         self, choices: Choices, changes: Iterable[Change] = (), opened: nn.Model | None = None
     ) -> None:
         """Start a new run."""
+        if choices.get("dataset") == OWN and self.own and self.own.saved and not opened:
+            opened, choices = self.own.saved  # without rows, there is no other network to make
         settings, kept, _ = resolve(choices, self.own)
         data = settings.source, settings.part(Effect.DATA), opened
         if self._prepared is None or self._prepared[0] != data:
@@ -135,7 +137,11 @@ class Experiment:
                 model.problem_for(settings, opened.preparation if opened else None),
             )
         problem, changes = self._prepared[1], list(changes)
-        if changes and model.sizes_for(settings, problem) != self.run.now.network.sizes:
+        if (
+            changes
+            and not opened
+            and model.sizes_for(settings, problem) != self.run.now.network.sizes
+        ):
             changes = []  # a new class or category has given the network another shape
         self.run, self.choices = Run(settings, problem, changes, opened), kept
         self.mode, self.goal, self.plays_on_arrival = Mode.IDLE, 0, False

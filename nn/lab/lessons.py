@@ -14,6 +14,7 @@ class Step:
     until: tuple[str, ...]  # all of these have to be among the `facts` of what is on the page
     then: str
     tab: str = ""
+    view: str = ""  # the element to scroll to, if not the tab or the top
 
 
 class Lesson(NamedTuple):
@@ -38,7 +39,8 @@ LESSONS = {
             f"dataset=separable&{_PLAIN}&bias=none&shuffle=0",
             "A perceptron weighs its inputs, adds them up, and answers 1 if the sum is above zero. "
             "Its weights start at zero, and it changes them only when it is wrong.",
-            "Press Next mistake, under the network.", ("corrected",),
+            "Press Next mistake, under the network, and then look at the main plot.",
+            ("corrected",),
             "It added a little of the circled point to its weights, and a line appeared.",
         ),
         Step(
@@ -118,14 +120,14 @@ LESSONS = {
             "A layer is a function. This first one takes three numbers, (1, 2, 3), and gives four.",
             "Press Next stage until you reach Activations 1.", ("stage Activations 1",),
             "Four weighted sums, each squashed by a sigmoid: 0.8581, 0.8455, 0.9427 and 0.6682.",
-            tab="steps",
+            tab="steps", view="working",
         ),
         Step(
             _sheet("composition"),
             "The second layer takes those four and gives two. It never sees the inputs.",
             "Go on to the stage called Output.", ("stage Output",),
             "0.5392 and 0.301. The network is second(first(x)); in Python, first >> second.",
-            tab="steps",
+            tab="steps", view="working",
         ),
         Step(
             _sheet("composition"),
@@ -143,7 +145,7 @@ LESSONS = {
             "0.01 and 0.99. Follow along with a calculator.",
             "Press Next stage until you reach Loss.", ("stage Loss",),
             "The outputs are 0.7514 and 0.7729, for a loss of 0.2984.",
-            tab="steps",
+            tab="steps", view="working",
         ),
         Step(
             _sheet("mazur"),
@@ -152,14 +154,15 @@ LESSONS = {
             "Go through Deltas 2 and Deltas 1 to Gradients.", ("stage Gradients",),
             "Each gradient is a delta times an input. For the output layer's first weight it is "
             "0.1385 × 0.5933 = 0.0822.",
-            tab="steps",
+            tab="steps", view="working",
         ),
         Step(
             _sheet("mazur"),
             "Each weight moves against its gradient: that one goes from 0.4 to 0.4 − 0.5 × 0.0822.",
             "Look at Update, and then press Apply this update.", ("updated",),
-            "That weight is now 0.3589, and the loss 0.291. Training is this, over and over.",
-            tab="steps",
+            "That weight became 0.3589, and the next update starts from a loss of 0.291. Training "
+            "is this, over and over.",
+            tab="steps", view="working",
         ),
     )),
     "overfitting": Lesson("Overfitting, and what a penalty does", (
@@ -181,9 +184,9 @@ LESSONS = {
             _NOISY,
             "Twists need large weights. An L2 penalty charges for them, so only those that many "
             "points agree on are worth keeping.",
-            "Open More beside Training, set L2 penalty to 0.01, and press Train.",
-            ("done", "l2=0.01"),
-            "Smoother: it misses a few training points, and does better on the held-out ones.",
+            "Open More beside Training, set L2 penalty to 0.003, and press Train.",
+            ("done", "l2=0.003"),
+            "Smoother: it gives up on stray training points, and does better on held-out ones.",
         ),
     )),
     "digits": Lesson("Reading handwriting", (

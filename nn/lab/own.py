@@ -76,6 +76,7 @@ def plan_matching(table: Table, preparation: Preparation) -> Plan | None:
         roles=tuple(roles.get(title, IGNORED) for title in titles),
         target=titles.index(preparation.target_name),
         classify=bool(preparation.classes),
+        order=tuple(titles.index(name) for name in roles if name in titles),
     )
     try:
         return plan if fits(plan.dataset(table), preparation) else None

@@ -77,5 +77,5 @@ class Screen:
         changed = [key for key, value in wanted.items() if key not in sent or sent[key] != value]
         # New markup goes first, and the controls in it need their values again.
         markup = [key for key in changed if key[1] == "innerHTML"]
-        values = [key for key in wanted if key[1] == "value"] if markup else []
+        values = [key for key in wanted if key[1] in ("value", "checked")] if markup else []
         return [(*key, wanted[key]) for key in dict.fromkeys(markup + changed + values)], frames

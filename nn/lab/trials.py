@@ -117,7 +117,8 @@ def differences(
         value = getattr(theirs, key)
         matters = setting.bears_on_numbers and setting.applies(theirs) and key != "dataset"
         if matters and (value != getattr(ours, key) or not setting.applies(ours)):
-            kind = setting.kind
-            text = kind.options[value] if isinstance(kind, Choice) else kind.write(value)
-            found.append("other points" if key == "points" else f"{setting.label}: {text}")
+            kind, pair = setting.kind, (value, getattr(ours, key))
+            texts = [kind.options[v] if isinstance(kind, Choice) else kind.write(v) for v in pair]
+            unlike = f"{setting.label}: {', not '.join(texts[: 1 + setting.applies(ours)])}"
+            found.append("other points" if key == "points" else unlike)
     return found + ["other mid-run changes or edits"] * (our_changes != their_changes)

@@ -35,6 +35,7 @@ def write(network: Network, preparation: Preparation, settings: str, epoch: int)
         "target": preparation.target_name,
         "classes": preparation.classes,
         "target_scaling": scaler(preparation.target_scaler),
+        "file_columns": preparation.file_columns,
         "layers": [
             {
                 "activation": layer.activation.name,
@@ -87,6 +88,7 @@ def _version_1(document: dict[str, Any]) -> tuple[Network, Preparation, str, int
         _words([document["target"]], "target")[0],
         classes,
         _scaler(document["target_scaling"], outputs),
+        _typed(document["file_columns"], int, "file_columns"),
     )
     _words([feature.name for feature in features], "the features' names")
     _require(len(encoder.names) == inputs, "its features do not match its first layer")

@@ -53,11 +53,24 @@ class Model:
                 problems[index] = str(error)
         return self.for_values(values, problems)
 
+    def far_out(self, row: Sequence[Any]) -> list[str]:
+        """The features of a row that lie far outside what was trained on."""
+        preparation = self.preparation
+        if self.for_rows([row]).problems or preparation.encoder.terms:
+            return []
+        values = np.array(
+            [[_value(f, cell) for f, cell in zip(preparation.features, row, strict=True)]]
+        )
+        is_scaled = preparation.input_scaler.spread != 1
+        far = is_scaled & (np.abs(preparation.inputs_for(values)[0]) > 6)
+        return [preparation.encoder.names[index] for index in np.flatnonzero(far)]
+
     def for_table(self, table: Table) -> Predictions:
         """Columns are matched by name, and others are passed over."""
         values, problems = np.zeros((len(table), len(self.preparation.features))), dict[int, str]()
         for index, column in enumerate(self.columns_in(table)):
             feature = self.preparation.features[index]
+            column = column.labelled if feature.categories else column
             if not (column.words or feature.categories):
                 values[:, index] = column.values
                 continue
@@ -77,7 +90,20 @@ class Model:
         features = self.preparation.features
         if not table.has_header and len(table.columns) == len(features):
             return list(table.columns)
-        named = {cells.key(column.title): column for column in table.columns}
+        titles, width = [column.title for column in table.columns], self.preparation.file_columns
+        if not table.has_header:  # its titles are only places, and a missing target shifts them
+            known = [f"column {place + 1}" for place in range(min(width, len(titles) + 1))]
+            titles = [t for t in known if len(titles) == width or t != self.preparation.target_name]
+            if (
+                len(titles) != len(table.columns)
+                or len(known) != width
+                or features[0].name not in titles
+            ):
+                raise TableError(
+                    f"It has no header, and {len(table.columns)} columns where the model takes "
+                    f"{len(features)}. Add a header, or keep only those columns, in order."
+                )
+        named = dict(zip(map(cells.key, titles), table.columns, strict=True))
         if absent := [f.name for f in features if cells.key(f.name) not in named]:
             listed = ", ".join(f"“{excerpt(name)}”" for name in absent[:5]) + ", …" * (
                 len(absent) > 5

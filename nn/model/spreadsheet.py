@@ -5,10 +5,9 @@ import io
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
-import numpy as np
-
 from nn.data.preparation import Preparation
-from nn.data.tables import Column, Table, cells
+from nn.data.tables import Table, cells
+from nn.data.tables.rows import Body
 from nn.model.model import Predictions
 
 
@@ -20,18 +19,18 @@ def to_csv(heads: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
 
 
 def inert(text: str) -> str:
-    """A leading apostrophe tells a spreadsheet that a cell is text. Plain numbers need none."""
+    """A leading apostrophe tells a spreadsheet that a cell is text. Numbers need none."""
+    if text[:1].isalnum():
+        return text
     risky = text.startswith(("\t", "\r")) or cells.key(text).startswith(("=", "+", "-", "@"))
-    is_plain_number = text[:1] == "-" and text[1:].replace(".", "", 1).isdecimal()
-    return f"'{text}" if risky and not is_plain_number else text
+    return f"'{text}" if risky and not (text[0] == "-" and cells.is_number(text)) else text
 
 
-def predictions_csv(table: Table, preparation: Preparation, found: Predictions) -> str:
-    """The table's own columns, then the prediction, any probabilities, and any problems."""
+def predictions_csv(data: bytes, table: Table, preparation: Preparation, found: Predictions) -> str:
+    """The cells of `data`, the table's file, as they were written; then what was predicted."""
     heads = [*(column.title for column in table.columns), f"predicted {preparation.target_name}"]
-    columns: list[Sequence[object]] = [_texts(column) for column in table.columns]
     labels = {label: inert(label) for label in preparation.classes}
-    columns.append([labels.get(answer, answer) for answer in found.answers])
+    columns: list[Sequence[object]] = [[labels.get(answer, answer) for answer in found.answers]]
     if found.probabilities is not None:
         heads += [f"probability of {label}" for label in preparation.classes]
         for chances in found.probabilities.T.round(6).tolist():
@@ -39,10 +38,5 @@ def predictions_csv(table: Table, preparation: Preparation, found: Predictions) 
     if found.problems:
         heads.append("problem")
         columns.append([inert(found.problems.get(row, "")) for row in range(len(table))])
-    return to_csv(heads, zip(*columns, strict=True))
-
-
-def _texts(column: Column) -> Sequence[object]:
-    distinct, which = np.unique(column.values, return_inverse=True)
-    texts = [inert(column.text(v)) if column.words else column.text(v) for v in distinct]
-    return list(map(texts.__getitem__, which.tolist()))
+    rows = zip(Body(data), *columns, strict=True)
+    return to_csv(heads, ([*map(inert, own), *added] for (_, own), *added in rows))

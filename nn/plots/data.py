@@ -3,6 +3,7 @@
 from typing import Self
 
 import numpy as np
+from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch
 
 from nn.arrays import Array
@@ -75,28 +76,29 @@ class DataPlot(MapPlot):
         self._arrow.set_visible(False)
         if has_arrow(problem, network):
             self._draw_arrow(plane, network)
-        self._cross_out(problem, plane, network, test, wanted=plane.is_slice and crossed)
+        crosses = self._cross_out(problem, plane, network, test, wanted=plane.is_slice and crossed)
         ring = {"marker": "o", "ms": 19, "mfc": "none", "mec": self.theme.ink, "mew": 2}
         for line in self.lines("ring", int(ringed is not None), zorder=7, **ring):
             line.set_data(plane.points[ringed, :, None])
         note = "  (a slice: other features at typical values)" if plane.is_slice else ""
         legend = self.scatter(problem, plane.points[:: stride(problem)], test)
+        legend |= dict(zip(["wrong"], crosses, strict=False))
         self.entitle(plane.titles[0] + note * self.sheet.titled, plane.titles[1], legend)
         return self
 
     def _cross_out(
         self, problem: Problem, plane: Plane, network: Network, test: bool, wanted: bool
-    ) -> None:
+    ) -> list[Line2D]:
         style = {"marker": "x", "ms": 6, "mew": 0.9, "mec": self.theme.ink, "linestyle": "none"}
-        for line in self.lines(
-            "crosses", int(wanted and not problem.regression), zorder=5, **style
-        ):
+        crosses = self.lines("crosses", int(wanted and not problem.regression), zorder=5, **style)
+        for line in crosses:
             rows = np.arange(len(problem.dataset)) if test else problem.train.rows
             rows = rows[rows % stride(problem) == 0]
             outputs = network.forward(problem.inputs_for(problem.features[rows]))[-1].outputs
             line.set_data(
                 plane.points[rows[classes_of(outputs) != problem.dataset.targets[rows]]].T
             )
+        return crosses
 
     def _draw_curves(
         self,

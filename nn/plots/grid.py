@@ -35,7 +35,7 @@ class Plane:
         if self.flat:
             scaler, count = self._preparation.target_scaler, len(data.classes)
             columns.append(data.targets)
-            typical = scaler.undo(np.array([-2.5, 2.5]))
+            typical = scaler.centre[0] + scaler.spread[0] * np.array([-2.5, 2.5])
             ranges.append(
                 (-0.5, count - 0.5) if count else _padded(data.targets if len(data) else typical)
             )

@@ -32,7 +32,7 @@ class HistoryPlot(Plot):
         """The axis runs to `epochs` at least, so that it stands still while the curves grow."""
         defaults = (self.theme.muted, self.theme.accent, *self.theme.classes)
         lines = self.lines("curves", len(curves), linewidth=1.9, markersize=5)
-        top, bands, shades = 0.0, [], []
+        top, bottom, bands, shades = 0.0, 0.0, [], []
         for index, (line, curve) in enumerate(zip(lines, curves, strict=True)):
             xs, ys = np.asarray(curve.epochs, float), np.asarray(curve.values, float)
             colour = curve.colour or defaults[index % len(defaults)]
@@ -44,15 +44,19 @@ class HistoryPlot(Plot):
             line.set_markevery([-1] if len(xs) else None)
             line.set_zorder(3 if curve.dashed else 2)
             top, epochs = max(top, ys.max(initial=0)), max(epochs, xs.max(initial=0))
+            bottom = min(bottom, ys.min(initial=0))
             if curve.spread is not None:
                 low, high = (np.column_stack([xs, edge]) for edge in curve.spread)
                 bands.append(np.vstack([low, high[::-1]]))
                 shades.append(colour)
-                top = max(top, high[:, 1].max())
+                top, bottom = max(top, high[:, 1].max()), min(bottom, low[:, 1].min())
         self._bands.set_verts(bands)
         self._bands.set_facecolor(shades)
         counted = measure == "mistakes"
         self.axes.yaxis.get_major_locator().set_params(integer=counted)  # type: ignore[call-arg]
-        self.limit((0, max(epochs, 1)), (0, round_up(max(top, 2 * counted) or 1)))
+        self.limit(
+            (0, max(epochs, 1)),
+            (-round_up(-bottom) if bottom else 0, round_up(max(top, 2 * counted) or 1)),
+        )
         self.entitle("epoch", measure, {c.label: n for c, n in zip(curves, lines, strict=True)})
         return self

@@ -84,7 +84,8 @@ class Gallery(Plot):
     def show_misread(self, problem: Problem, outputs: Array) -> Self:
         """`outputs` are for the `judged` rows. A caption is the label, then the answer."""
         data, rows, answers = problem.dataset, problem.judged.rows, classes_of(outputs)
-        wrong = np.flatnonzero(answers != data.targets[rows])[:MOST_MISREAD]
+        wrong = np.flatnonzero(answers != data.targets[rows])
+        wrong = wrong[np.argsort(-outputs[wrong].max(axis=1), kind="stable")[:MOST_MISREAD]]
         names = [(int(data.targets[rows[index]]), answers[index]) for index in wrong]
         images = [upright(data.features[rows[index]].astype(float)) for index in wrong]
         return self.show(

@@ -120,7 +120,13 @@ class MapPlot(Plot):
         if problem.regression and count > 1:
             low, high = (f"{end:.3g}" for end in target_span(problem))
             return {f"{problem.dataset.target_name}: {low}": lines[0], high: lines[count - 1]}
-        return dict(zip(problem.dataset.classes, lines, strict=False))
+        name = problem.dataset.target_name
+        labels = [
+            f"{name}: {c}" if name != "y" and not i else c
+            for i, c in enumerate(problem.dataset.classes)
+        ]
+        held_out = {"hollow: test": lines[count]} if test and len(problem.test.rows) else {}
+        return {**dict(zip(labels, lines, strict=False)), **held_out}
 
     def _style_points(self, problem: Problem) -> None:
         groups, styles = point_groups(problem, self.theme)

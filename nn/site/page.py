@@ -53,9 +53,6 @@ def app_files(packed: Path) -> dict[str, bytes]:
     runtime = f"../../runtime/{packed.name}"
     SHELVES.append(packed / "extras")
     files = {name: (STATIC / name).read_bytes() for name in _SERVED}
-    # As JSON, which spares the browser a TOML parser.
-    config = tomllib.loads((ROOT / "pyscript.toml").read_text("utf-8"))
-    files["pyscript.json"] = json.dumps(config).encode()
     files["nn.zip"] = _package(packed)
     files |= {f"thumbnails/{key}.png": _thumbnail(key) for key in SOURCES}
     extras = {
@@ -81,6 +78,7 @@ def index(app: str, runtime: str, packed: Path) -> bytes:
     failure = (STATIC / "failure.js").read_text("utf-8")
     page = templates.get_template("index.html").render(
         app=app,
+        config=_config(app),
         style=_stylesheet(),
         failure=failure,
         failure_hash=base64.b64encode(hashlib.sha256(failure.encode()).digest()).decode(),
@@ -104,6 +102,13 @@ def index(app: str, runtime: str, packed: Path) -> bytes:
 def service_worker(app: str, sizes: dict[str, int]) -> bytes:
     head = f"const APP = {json.dumps(app)};\nconst SIZES = {json.dumps(sizes, indent=1)};\n\n"
     return head.encode() + (STATIC / "offline.js").read_bytes()
+
+
+def _config(app: str) -> str:
+    """Written into the page: were a file of it to fail, PyScript would turn to a CDN."""
+    return json.dumps(
+        tomllib.loads((ROOT / "pyscript.toml").read_text("utf-8").replace("{app}", app))
+    )
 
 
 def _stylesheet() -> str:

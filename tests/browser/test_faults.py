@@ -1,14 +1,18 @@
 """Files that fail, a worker that dies, and browsers that withhold things."""
 
+import json
 from fnmatch import fnmatch
 
 import pytest
 import samples
-from driver import RESTING
+from driver import RESTING, Driver
 from playwright.sync_api import expect
+from serving import Site
+
+from scripts.browser import chromium_path
 
 FILES = [
-    "loader.js", "downloads.js", "site.js", "pyodide.js", "pyscript.json", "page.py", "line.py",
+    "loader.js", "downloads.js", "site.js", "pyodide.js", "page.py", "line.py",
     "dom.py", "worker.py", "nn.zip", "core.js", "core-*.js", "error-*.js", "pyodide_graph-*.js",
     "micropython.mjs", "micropython.wasm", "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm",
     "pyodide-lock.json", "python_stdlib.zip", "*.whl",
@@ -74,16 +78,24 @@ def test_a_slow_download_that_is_moving_is_no_failure(new_tab):
     assert lab.wait().state == "ready"
 
 
-def test_blocked_storage_does_not_stop_the_page(new_tab):
-    lab = new_tab(service_workers="allow")
-    lab.open_blank()  # a sandboxed frame has no origin, and so no storage of any kind
-    lab.site.headers["Access-Control-Allow-Origin"] = "*"
-    frame = f'<iframe sandbox="allow-scripts" src="{lab.site.url}#speed=max" width=1300 height=700>'
-    lab.page.evaluate("html => document.body.innerHTML = html", frame)
-    inside = lab.page.frame_locator("iframe")
-    inside.locator("body[data-state=ready]").wait_for(timeout=60_000)
-    inside.get_by_test_id("train").click()
-    expect(inside.get_by_test_id("epoch")).to_have_text("100")
+def test_blocked_storage_does_not_stop_the_page(playwright, built, tmp_path):
+    (tmp_path / "Default").mkdir()  # as with "block all cookies" in the browser's settings
+    blocked = {"profile": {"default_content_setting_values": {"cookies": 2}}}
+    (tmp_path / "Default/Preferences").write_text(json.dumps(blocked))
+    options = {
+        "executable_path": chromium_path(),
+        "channel": None if chromium_path() else "chromium",
+    }
+    with (
+        Site(built) as site,
+        playwright.chromium.launch_persistent_context(tmp_path, **options) as context,
+    ):
+        lab = Driver(context, site).open("speed=max")
+        assert (
+            lab.page.evaluate("try { localStorage } catch (error) { error.name }")
+            == "SecurityError"
+        )
+        assert (lab.train().number("epoch"), lab.complaints) == (100, [])
 
 
 def test_no_webassembly_and_no_server_are_explained(new_tab, built):

@@ -109,7 +109,7 @@ def test_the_confusion_matrix_adds_up(lab):
     assert counts.trace() / 45 == lab.number("test-score") < 1
     shares = [*(counts.diagonal() / 15), *(counts.diagonal() / counts.sum(axis=0))]
     assert lab["confusion"].locator(".share").all_inner_texts() == [f"{s:.0%}" for s in shares]
-    expect(lab["verdict"]).to_contain_text("commonest class, setosa: 33.3%")
+    expect(lab["verdict"]).to_contain_text("commonest class (setosa) gets 33.3%")
     expect(lab["worst"].locator("tbody tr")).to_have_count(min(45 - int(counts.trace()), 10))
 
 
@@ -133,7 +133,7 @@ def test_the_page_the_model_file_and_the_script_predict_alike(trained, new_tab, 
 
 def test_plots_and_history_download(trained):
     words = set(ElementTree.fromstring(trained.download("export-data-svg")).itertext())
-    assert set(samples.LABELS) <= words
+    assert {"''': <i>cold</i>", "=1+1", "熱い"} <= words
     for plot, colour in (
         ("data", LIGHT.classes[2]),
         ("history", LIGHT.accent),

@@ -126,14 +126,14 @@ def test_overfitting(lab):
     assert (lab.number("train-score"), "overfitting" in lab.message) == (1, True)
     score, loss = lab.number("test-score"), lab.number("test-loss")
     done(onward(lab).click("pin"), "stays under Progress")
-    done(onward(lab).type("set-l2", "0.01").train(), "does better")
+    done(onward(lab).type("set-l2", "0.003").train(), "does better")
     assert lab.number("train-score") < 1
     assert (lab.number("test-score") > score + 0.04, lab.number("test-loss") < loss / 2) == (
         True,
         True,
     )
     assert count_of(lab.pixels("plot-history"), LIGHT.classes[0]) > 50
-    expect(lab.tab("compare")["pins"]).to_contain_text("L2 penalty: 0")
+    expect(lab.tab("compare")["pins"]).to_contain_text("L2 penalty: 0, not 0.003")
 
 
 def test_reading_handwriting(lab):

@@ -7,7 +7,7 @@ def test_a_pin_names_what_differs():
     visit = Visit("dataset=xor&epochs=5").do("tab", "compare")
     assert "Train first" in visit.do("pin").message
     visit.do("train").do("pin").do("set", "activation", "relu").do("set", "l2", "0.1")
-    assert "<td>Activation: tanh, L2 penalty: 0</td>" in visit.text("pins")
+    assert "<td>Activation: tanh, not ReLU; L2 penalty: 0, not 0.1</td>" in visit.text("pins")
 
 
 @pytest.mark.parametrize(

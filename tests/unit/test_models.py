@@ -189,3 +189,38 @@ def test_size_and_place_make_no_difference_to_a_drawing():
     np.testing.assert_allclose(digit_image([seven / 80 + 0.7], 28), image, atol=1e-6)
     assert np.ptp(np.nonzero(image > 128)[0]) + 1 == 20
     assert np.average(np.arange(28), weights=image.sum(axis=1)) == pytest.approx(14, abs=0.1)
+
+
+def test_one_input_and_three_classes_can_be_drawn():
+    visit = Visit(canvases=["plot-data", "plot-network"]).do(
+        "upload", "", File("a,k\n1.1,a\n2.2,b\n3.3,c\n1.2,a")
+    )
+    assert visit.do("step").network.sizes == (1, 32, 3)
+
+
+def test_a_model_without_rows_outlasts_a_detour_and_finds_its_reordered_table():
+    first = trained()
+    visit = Visit(canvases=["plot-history"]).do("model", "", File(first.experiment.model.to_json()))
+    assert "Train first" in visit.do("pin").message
+    assert visit.do("set", "dataset", "xor").do("set", "dataset", "table").network == first.network
+    mirrored = samples.as_csv([row[::-1] for row in [samples.NAMES, *samples.rows()]])
+    assert visit.do("upload", "", File(mirrored)).number("test-loss") == first.number("test-loss")
+
+
+def test_files_with_no_header_are_matched_by_place_and_ids_come_back_as_written():
+    lines = [f"{i / 7:.2f},{i % 2},{i % 2 + 0.5},00{i}9007199254740993" for i in range(20)]
+    visit = (
+        Visit("epochs=99")
+        .do("upload", "", File("\n".join(lines)))
+        .do("target", "", "1")
+        .do("train")
+    )
+    unlabelled = "0.1,0.5,0019007199254740993\n0.2,1.5,00123"
+    text = (
+        visit.do("batch", "", File(unlabelled)).do("predictions").downloads["table-predictions.csv"]
+    )
+    assert [line.split(",")[2:4] for line in text.decode().split()[-2:]] == [
+        ["0019007199254740993", "0"],
+        ["00123", "1"],
+    ]
+    assert "no header" in visit.do("batch", "", File("1,2,3,4,5,6\n1,2,3,4,5,7")).message

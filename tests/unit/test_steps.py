@@ -25,7 +25,9 @@ def workings(visit):
     for line in visit.text("stages").split('<div class="line">')[1:]:
         result = float(re.search('data-value="([^"]*)"', line)[1])
         for step in re.findall('working-step">= ([^<]*)', line):
-            code = re.sub(r"\[\d+ more terms\]", "", html.unescape(step))
+            code = re.sub(r"\[the other \d+ add up to|\]", "", html.unescape(step)).replace(
+                ", else", " else"
+            )
             for old, new in zip("−×²½√", ("-", "*", "**2", "0.5", "sqrt"), strict=True):
                 code = code.replace(old, new)
             if "…" not in code and "largest" not in code:

@@ -254,3 +254,77 @@ def test_a_one_class_target_is_refused(read):
     table = read("a,b,kind\n1.5,2,yes\n2.5,1,YES\n0.1,7,yes")
     with pytest.raises(nn.TableError, match=re.escape("Every row of kind is of one class, yes")):
         guess_plan(table).dataset(table)
+
+
+FLOATS = "5.1,3.5,1.4,0.2,{}\n4.9,3.0,1.3,0.2,{}\n6.3,3.3,6.0,2.5,{}\n".format
+
+
+@pytest.mark.parametrize(
+    ("head", "names"),
+    [
+        (",0,1,2,label", ["", "0", "1", "2", "label"]),
+        ("0,1,2,3,target", ["0", "1", "2", "3", "target"]),
+        ("900,902,904,906,octane", ["900", "902", "904", "906", "octane"]),
+        ("land,2000,2005,2010,2015", ["land", "2000", "2005", "2010", "2015"]),
+        ("# a,b,c,d,e", list("abcde")),
+        ("Flowers, as measured, in 2020, by us, twice\na,b,c,d,e", list("abcde")),
+        ("a,b,c,d,e\n(cm),(cm),cm,cm,-", list("abcde")),
+    ],
+)
+@pytest.mark.parametrize("separator", [",", "\t"])
+def test_headers_that_look_like_something_else(read, head, names, separator):
+    table = read(f"{head}\n{FLOATS(0, 0, 1)}".replace(",", separator))
+    assert (table.names, len(table)) == (names, 3)
+
+
+def test_numpys_own_header_and_several_rows_of_totals(read):
+    assert read("# x1 x2 label\n1.5 2 0\n2.5 3 1\n").names == ["x1", "x2", "label"]
+    assert len(read(CLEAN + "Total,46231,,\nAverage,7705,,\n")) == len(ROWS)
+
+
+def test_arff_as_weka_reads_it(read):
+    head = "@relation r\n@attribute a real\n@attribute s string\n@attribute kind {3,5}\n@data\n"
+    table = read(head + """1.5,"a, b",3 % a note\n2\t'it\\'s'\t5\n?, c ,5\n4 d 3\n""")
+    assert cells_of(table) == [
+        ["1.5", "a, b", "3"],
+        ["2", "it's", "5"],
+        ["", "c", "5"],
+        ["4", "d", "3"],
+    ]
+    assert table.columns[2].words == ("3", "5")
+
+
+def test_windows_text_with_few_letters(read):
+    assert cells_of(read("größe;preis\nSüd;489,66 €\n".encode("cp1252"))) == [["Süd", "489.66"]]
+
+
+@pytest.mark.parametrize(
+    "name", ["customerid", "EmployeeNumber", "Patient", "Sample code number", "who"]
+)
+def test_an_id_cannot_give_the_label_away(read, name):
+    noise = np.random.default_rng(0).normal(size=40)
+    _, plan = plan_of(
+        read, noise=noise, **{name: 1000 + 7 * np.arange(40)}, kind=np.arange(40) // 20
+    )
+    assert plan.inputs == [0]
+
+
+def test_quantities_that_count_up_are_kept(read):
+    noise = np.random.default_rng(0).normal(size=30)
+    _, plan = plan_of(read, year=np.arange(1990, 2020), rain=noise, crop=np.arange(30))
+    assert (plan.inputs, plan.target) == ([0, 1], 2)
+
+
+def test_odd_cells_serve_as_labels_or_as_gaps(read):
+    hours = ["<1", "absent", "late", "ill", *np.arange(16) / 2]
+    table, plan = plan_of(
+        read,
+        hours=hours,
+        zip=["02139", "10001"] * 10,
+        salt=["Na", "K"] * 10,
+        y=[0, 1] * 9 + [1, "other"],
+    )
+    dataset = plan.with_role(0, "number").dataset(table)
+    assert np.isnan(dataset.features[:, 0]).sum() == 4
+    assert dataset.categories[1:] == (("02139", "10001"), ("K", "Na"))
+    assert dataset.classes == ("0", "1", "other")

@@ -35,7 +35,7 @@ def key(cell: str) -> str:
 
 
 def is_missing(cell: str) -> bool:
-    return key(cell) in _MISSING
+    return key(cell) in _MISSING and cell.strip() != "Na"  # which is sodium
 
 
 def is_gap_among_numbers(cell: str) -> bool:

@@ -11,13 +11,16 @@ from nn.data.tables import cells
 from nn.data.tables.table import Column, excerpt, number_text
 
 _MAYBE_THOUSANDS = re.compile(r"\s*[-+]?[1-9]\d{0,2}\.\d{3}\s*")
+_PADDED = re.compile(r"0\d{4,}")  # as postcodes are, and quantities are not
+_CODE = re.compile(r"[A-Z]{2,5}")
 _FEW_LABELS = 10
 
 
 class Gatherer:
     """One column, a block of rows at a time."""
 
-    def __init__(self, commas_likely: bool) -> None:
+    def __init__(self, commas_likely: bool, nominal: bool) -> None:
+        self._nominal = nominal  # if so, even its numbers are labels
         self._commas_likely = commas_likely  # if so, 1.234 must wait for the rest of the file
         self._numbers: list[NDArray[Any]] = []
         self._codes: dict[int, NDArray[np.int32]] = {}  # by block; 0 where the number is plain
@@ -25,7 +28,9 @@ class Gatherer:
         self._has_fractions = False
 
     def add(self, block: list[str]) -> None:
-        numbers = self._all_plain(block)
+        if not self._numbers and any(map(_PADDED.fullmatch, block[:400])):
+            self._nominal = True
+        numbers = None if self._nominal else self._all_plain(block)
         if numbers is None:
             plain = {cell: self._plain(cell) for cell in dict.fromkeys(block)}
             codes = {
@@ -49,7 +54,11 @@ class Gatherer:
         return numbers if np.abs(numbers).max() <= cells.LARGEST else None
 
     def _plain(self, cell: str) -> float:
-        if "_" in cell or (self._commas_likely and _MAYBE_THOUSANDS.fullmatch(cell)):
+        if (
+            self._nominal
+            or "_" in cell
+            or (self._commas_likely and _MAYBE_THOUSANDS.fullmatch(cell))
+        ):
             return np.nan
         try:
             number = float(cell)
@@ -74,7 +83,7 @@ class Gatherer:
             [self._codes.get(i, np.zeros(len(block), np.int32)) for i, block in enumerate(blocks)]
         )
         counts = dict(zip(self._spellings, np.bincount(codes)[1:].tolist(), strict=True))
-        read = {text: _number(text, mark) for text in counts}
+        read = {text: None if self._nominal else _number(text, mark) for text in counts}
         numbers = np.where(codes, np.array([np.nan, *read.values()], float)[codes], numbers)
         words = Counter(
             {t: n for t, n in counts.items() if read[t] is None and not cells.is_missing(t)}
@@ -82,13 +91,18 @@ class Gatherer:
         odd = Counter(
             {text: n for text, n in words.items() if not cells.is_gap_among_numbers(text)}
         )
-        if not _is_numeric(numbers[~np.isnan(numbers)], odd, bool(words)):
+        if self._nominal or not _is_numeric(numbers[~np.isnan(numbers)], odd, bool(words)):
             return self._as_words(name, title, numbers, codes, words)
-        notes = []
+        notes, strays = [], None
         if odd:
+            strays, _ = (
+                self._as_words(name, title, numbers, codes, odd)
+                if _is_coded(numbers)
+                else (None, [])
+            )
             cell = excerpt(cells.tidy(next(iter(odd))))
             notes.append(
-                f"{title}: {odd.total():,} not a number, such as “{cell}”; read as missing."
+                f"{title}: {odd.total():,} not a number, such as “{cell}”; missing, if used as one."
             )
         other = ",."[mark == ","]
         unsure = (
@@ -100,7 +114,7 @@ class Gatherer:
                 f"{number_text(read[example] or 0)}. If that is wrong, save the file without "
                 "thousands separators and with decimal points."
             )
-        return Column(name, title, _compact(numbers)), notes
+        return Column(name, title, _compact(numbers), with_strays=strays), notes
 
     def _as_words(
         self, name: str, title: str, numbers: NDArray[Any], codes: NDArray[Any], words: Counter[str]
@@ -122,6 +136,8 @@ class Gatherer:
         if merged and len(labels) <= len(values) / 2:
             pair = f"“{excerpt(cells.tidy(merged))}” and “{excerpt(shown[keys[merged]])}”"
             notes.append(f"{title}: spellings such as {pair} are read as one label.")
+        if "NA" in self._spellings and all(map(_CODE.fullmatch, labels)):
+            notes.append(f"{title}: NA is read as missing. If it is a label, write it another way.")
         return Column(name, title, _compact(values), labels), notes
 
 
@@ -132,13 +148,18 @@ def _number(text: str, mark: str) -> float | None:
     return cells.number(text, ",."[mark == ","]) if value is None else value
 
 
+def _is_coded(numbers: NDArray[Any]) -> bool:
+    return len(np.unique(numbers)) <= 100
+
+
 def _is_numeric(numbers: NDArray[Any], odd: Counter[str], has_words: bool) -> bool:
     """A stray word spoils no column of numbers, but 0, 1, 2, 3+ are labels."""
     if not odd:
         return len(numbers) > 0 or not has_words
     if max(odd.values()) > 1 and len(np.unique(numbers)) + len(odd) <= _FEW_LABELS:
         return False
-    return len(numbers) >= 2 and odd.total() <= max(1, len(numbers) / 9)
+    # A few spellings, such as "<1", may be common; many spellings are another kind of column.
+    return len(numbers) >= 2 and odd.total() <= max(1, len(numbers) / (2 if len(odd) <= 3 else 9))
 
 
 def _compact(numbers: NDArray[Any]) -> NDArray[Any]:

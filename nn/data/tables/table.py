@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nn.arrays import Indexes
+from nn.data.tables.cells import number
 
 MOST_BYTES = 150_000_000
 MOST_CELLS = 50_000_000
@@ -29,6 +30,7 @@ class Rows(NamedTuple):
     delimiter: str = ""  # none, in a workbook
     names: list[str] | None = None  # if the format declares them
     notes: tuple[str, ...] = ()
+    nominal: list[bool] | None = None  # likewise, which columns hold labels
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +41,25 @@ class Column:
     title: str  # never empty, and unlike any other
     values: NDArray[Any]
     words: tuple[str, ...] = ()
+    with_strays: "Column | None" = None  # as words, if it is numbers and a few stray words
+
+    @property
+    def labelled(self) -> "Column":
+        """For use as classes or categories, where a stray word is one more label."""
+        return self.with_strays or self
+
+    @cached_property
+    def numeric(self) -> "Column":
+        """For use as numbers, where a word is missing."""
+        if not self.words:
+            return self
+        numbers = np.array([*map(number, self.words), None], dtype=float)
+        if np.isnan(numbers).all():
+            raise TableError(
+                f"{self.title} holds words, such as “{excerpt(self.words[0])}”, not numbers."
+            )
+        places = np.nan_to_num(self.values.astype(float), nan=-1).astype(np.intp)
+        return Column(self.name, self.title, numbers[places])
 
     @cached_property
     def present(self) -> NDArray[np.bool_]:
@@ -87,6 +108,12 @@ def number_text(value: float) -> str:
 
 def excerpt(text: str, longest: int = 32) -> str:
     return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
+def check_bytes(size: int) -> None:
+    if size > MOST_BYTES:
+        megabytes = -(-size // 10**6)
+        raise TableError(f"It is {megabytes:,} MB, and the limit is {MOST_BYTES // 10**6} MB.")
 
 
 def check_size(rows: int, columns: int) -> None:

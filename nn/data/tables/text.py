@@ -1,4 +1,4 @@
-"""Rows from delimited text and from ARFF."""
+"""Rows from text, in whatever encoding and with whatever separator."""
 
 import csv
 import io
@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
+from nn.data.tables.arff import arff_rows, is_arff
 from nn.data.tables.cells import is_number
 from nn.data.tables.table import Row, Rows, TableError, check_size
 
@@ -15,7 +16,6 @@ _DELIMITERS = "\t;,| "  # in order of preference; a space stands for any run of 
 _SAMPLE_LINES, _SAMPLE_CELLS = 200, 1500
 _FENCE_OR_HINT = re.compile(r'\s*(```\w*|"?sep=."?)\s*$')
 _BADLY_SPLIT = re.compile(r'[\t;|"]|^,|,$|^[-\d.e]+([ ,]+[-\d.e]+)+$|\d,[^\s\d]|[^\s\d],\d')
-_ATTRIBUTE = re.compile(r"""@attribute\s+(?:'(.*?)'|"(.*?)"|([^\s{]+))""", re.IGNORECASE)
 
 
 def text_rows(data: bytes) -> Rows:
@@ -35,44 +35,36 @@ def text_rows(data: bytes) -> Rows:
         raise TableError("It is a web page, not a table. Download the raw file instead.")
     if re.match(r'[\[{]\s*[\[{]|\{\s*"|\[\s*$', start):
         raise TableError("It is JSON, not a table. Save it as CSV.")
-    first = next((line for line in head if line.strip() and not line.startswith("%")), "@relation")
-    lines = chain(head, file)
-    if first.lstrip().lower().startswith("@relation") and start:
-        rows, names, delimiter = *_arff(lines), ","
+    lines, names, nominal = chain(head, file), None, None
+    if head and is_arff(head):
+        (rows, names, nominal), delimiter = arff_rows(lines), " "
     else:
         delimiter, width = _delimiter(head)
         check_size(data.count(b"\n") - _SAMPLE_LINES, width)
-        rows, names = _split(lines, delimiter), None
+        rows = _split(lines, delimiter)
     legacy = f"Read as {match.encoding} text; if letters look wrong, save it as UTF-8."
     notes = () if match.encoding.startswith("utf") else (legacy,)
-    return Rows(rows, lambda: file.buffer.tell() / len(data), delimiter, names, notes)
+    return Rows(rows, lambda: file.buffer.tell() / len(data), delimiter, names, notes, nominal)
 
 
-def _split(
-    lines: Iterable[str], delimiter: str, quote: str = '"', skipped: int = 0
-) -> Iterator[Row]:
-    after_quote = re.compile(f"(?<=[^ {delimiter}]){quote} +(?=[{delimiter}]|$)")
+def _split(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+    after_quote = re.compile(f'(?<=[^ {delimiter}])" +(?=[{delimiter}]|$)')
 
     def cleaned(line: str) -> str:
         if len(line) < 20 and _FENCE_OR_HINT.match(line):
             return ""
         if delimiter == " ":
             return line.replace("\t", " ").strip()
-        return after_quote.sub(quote, line) if f"{quote} " in line else line
+        return after_quote.sub('"', line) if '" ' in line else line
 
     reader = csv.reader(
-        map(cleaned, lines),
-        delimiter=delimiter,
-        quotechar=quote,
-        escapechar="\\" if quote == "'" else None,
-        skipinitialspace=True,
-        strict=True,
+        map(cleaned, lines), delimiter=delimiter, skipinitialspace=True, strict=True
     )
-    line = skipped + 1
+    line = 1
     try:
         for cells in reader:
             yield line, cells
-            line = skipped + reader.line_num + 1
+            line = reader.line_num + 1
     except csv.Error:
         raise TableError(
             f"Line {line} has a quotation mark that is never closed, or a cell that is too long."
@@ -99,20 +91,3 @@ def _delimiter(head: list[str]) -> tuple[str, int]:
         if score > best[0] * 1.02:
             best = score, delimiter, width
     return best[1:]
-
-
-def _arff(lines: Iterator[str]) -> tuple[Iterator[Row], list[str]]:
-    names, quote = [], "'"
-    for skipped, line in enumerate(lines, start=1):
-        if found := _ATTRIBUTE.match(line.strip()):
-            names.append(next(filter(None, found.groups()), ""))
-            quote = '"' if '"' in line and "'" not in line else quote
-        elif line.strip().lower().startswith("@data") and names:
-            return _split(map(_arff_line, lines), ",", quote, skipped), names
-    raise TableError("It starts like an ARFF file, but has no @attribute and @data sections.")
-
-
-def _arff_line(line: str) -> str:
-    if line.lstrip().startswith("{"):
-        raise TableError("It is a sparse ARFF file. Save it as plain ARFF or as CSV.")
-    return "" if line.lstrip().startswith("%") else line

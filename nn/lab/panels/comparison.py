@@ -26,7 +26,7 @@ class Comparison(Panel):
 
     def on_pin(self, *_: str) -> None:
         run, pins = self.experiment.run, self.lab.pins
-        if not run.epoch:
+        if run.now.seen == run.first or not run.now.train:
             raise RefusalError("Train first: there is no curve to pin yet.")
         free = [number for number in range(1, MOST_PINS + 1) if number not in pins]
         if not free:
@@ -68,7 +68,7 @@ class Comparison(Panel):
             self._show_trial()
 
     def _values(self, trace: Trace) -> Array:
-        return trace.loss if self._measure == "loss" else trace.score.clip(0)
+        return trace.loss if self._measure == "loss" else trace.score.clip(-1)
 
     def _axis(self, regression: bool, tested: bool) -> str:
         name = "loss" if self._measure == "loss" else "R²" if regression else "accuracy"
@@ -83,13 +83,20 @@ class Comparison(Panel):
             remove = tag(
                 "button.link", "Remove", type="button", data_click="unpin", data_arg=number
             )
-            cells = [_score(pin.history, pin.settings), formats.listed(unlike) or "nothing", remove]
+            cells = [_score(pin.history, pin.settings), "; ".join(unlike) or "nothing", remove]
             rows.append(_row(tag(f"i.stroke.class-{pin_colour(number)}"), f"Pin {number}", cells))
         put("pins", _table(["Run", "Final score", "Differs from this run in", "Pinned"], rows))
         axis = self._axis(e.problem.regression, bool(len(e.problem.test.rows)))
 
         def paint(plot: HistoryPlot) -> None:
-            named = [(f"pin {n}", pin.history, theme.colour(pin_colour(n))) for n, pin in pins]
+            # An accuracy and an R² have no axis in common, and nor have two kinds of loss.
+            alike = [
+                (n, pin)
+                for n, pin in pins
+                if pin.settings.source.regression == e.problem.regression
+                and (self._measure != "loss" or pin.loss is run.loss)
+            ]
+            named = [(f"pin {n}", pin.history, theme.colour(pin_colour(n))) for n, pin in alike]
             traces = [
                 (name, Trace.of(h), c)
                 for name, h, c in [*named, ("this run", run.history, theme.accent)]

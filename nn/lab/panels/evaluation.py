@@ -69,7 +69,7 @@ class Evaluation(Panel):
             commonest = int(np.bincount(trained_on.astype(np.intp)).argmax())
             ours = f"{np.mean(truth == answers):.1%} right"
             baseline = (
-                f"Always answering the commonest class, {data.classes[commonest]}: "
+                f"Always answering the commonest class ({data.classes[commonest]}) gets "
                 f"{np.mean(truth == commonest):.1%}."
             )
             chances = found.probabilities
@@ -104,7 +104,7 @@ def _confusion(classes: tuple[str, ...], counts: Array) -> Html:
         rows.append(tag("tr", tag("th", name, scope="row"), cells, share(row[index], row.sum())))
     precision = (share(*pair) for pair in zip(counts.diagonal(), counts.sum(axis=0), strict=True))
     rows.append(tag("tr", tag("th", "Precision", scope="row"), precision, tag("td")))
-    heads = (tag("th", name, scope="col") for name in ("actual ↓  predicted →", *names, "Recall"))
+    heads = (tag("th", name, scope="col") for name in ("predicted →\nactual ↓", *names, "Recall"))
     note = (
         "Recall: how much of a class it finds. "
         "Precision: how often it is right when it names that class."
@@ -115,9 +115,11 @@ def _confusion(classes: tuple[str, ...], counts: Array) -> Html:
 
 def _worst(problem: Problem, said: dict[int, tuple[str, str]]) -> Html:
     data = problem.dataset
+    if data.image_side:
+        return html(tag("h3", "Worst rows"), tag("p.note", "They are under the pad, worst first."))
     if not said:
         return html(tag("h3", "Worst rows"), tag("p.note", "It gets none of them wrong."))
-    listed = range(0 if data.image_side else min(len(data.names), _FEATURES_LISTED))
+    listed = range(min(len(data.names), _FEATURES_LISTED))
 
     def cell(row: int, column: int) -> str:
         value, categories = float(data.features[row, column]), data.categories[column]

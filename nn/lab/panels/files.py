@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import nn
 from nn.data import TableError, guess_plan
-from nn.data.tables.read import check_bytes, reading
-from nn.data.tables.table import excerpt
+from nn.data.tables.read import reading
+from nn.data.tables.table import check_bytes, excerpt
 from nn.lab import links, model, own
 from nn.lab.catalog import OWN, SOURCES
 from nn.lab.choices import resolve
@@ -43,6 +43,10 @@ class Files(Panel):
             return
         try:
             use_table(self.lab, sheet, sheet.plan)
+            if rowless:
+                self.lab.news = (
+                    f"The opened model does not fit this table, and is closed. {self.lab.news}"
+                )
         except RefusalError as refusal:
             if not (self.lab.sheet and self.lab.sheet.in_use and e.settings.dataset == OWN):
                 self.lab.sheet = sheet  # another column may do as the target
@@ -95,6 +99,8 @@ class Files(Panel):
             else:
                 source, sheet = own.rowless_source(name, preparation), None
         choices = own.choices_for(opened, source) | {"speed": e.settings.speed}
+        if source and not sheet:
+            source = replace(source, saved=(opened, choices))
         e.own, self.lab.sheet = source or e.own, sheet
         e.use(choices, opened=opened)
         rowless = not len(e.problem.dataset)

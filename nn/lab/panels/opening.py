@@ -17,7 +17,7 @@ from nn.lab.settings import SETTINGS, Effect
 
 def open_link(lab: Lab, fragment: str) -> Job:
     link, experiment, attention = links.read(fragment), lab.experiment, lab.attention
-    place, tab, carries_on = None, "", False
+    place, tab, carries_on, view = None, "", False, ""
     if link.lesson:
         steps = LESSONS[link.lesson].steps
         place = Place(link.lesson, min(link.part, len(steps)))
@@ -33,6 +33,7 @@ def open_link(lab: Lab, fragment: str) -> Job:
         )
         speed = link.choices.get("speed", experiment.settings.speed if lab.place else "normal")
         fragment, tab = f"{latest}&speed={speed}", step.tab
+        view = step.view
         if not within:
             lab.pins, lab.trial = {}, None
     if source := SOURCES.get(links.read(fragment).choices.get("dataset", "")):
@@ -44,7 +45,7 @@ def open_link(lab: Lab, fragment: str) -> Job:
     tab = "steps" if experiment.settings.worksheet else tab
     if tab or place:
         attention.tab = tab
-        lab.orders.append(("scroll", f"panel-{tab}" if tab else "body"))
+        lab.orders.append(("scroll", view or (f"panel-{tab}" if tab else "body")))
     lab.place = place
 
 

@@ -99,7 +99,7 @@ class Picture(Panel):
 
         self.screen.draw("plot-data", Gallery, (now, neuron), paint)
         result, rows = now.test or now.train, len(problem.judged.rows)
-        note = f"It gets {result.mistakes:,} of {rows:,} wrong, such as these:" if result else "…"
+        note = f"It gets {result.mistakes:,} of {rows:,} wrong. The worst:" if result else "…"
         put("data-title", "Reading handwriting")
         put("misread", f"What {self.neuron_name(neuron).lower()} looks for:" if neuron else note)
         put("data-ramp", hidden=not neuron)

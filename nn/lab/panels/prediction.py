@@ -3,8 +3,8 @@
 import nn
 from nn.data import Table, TableError
 from nn.data.preparation import Feature
-from nn.data.tables.read import check_bytes, reading
-from nn.data.tables.table import excerpt
+from nn.data.tables.read import reading
+from nn.data.tables.table import check_bytes, excerpt
 from nn.lab import formats
 from nn.lab.jobs import Job, Progress, RefusalError, Upload, labelled, table_readers
 from nn.lab.markup import Html, bars, html, options, table, tag
@@ -19,6 +19,7 @@ class Prediction(Panel):
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab)
         self._typed: dict[str, str] = {}
+        self._data = b""
         self._file: tuple[str, Table, nn.Model, Predictions] | None = None
 
     def on_feature(self, index: str, text: str) -> None:
@@ -32,9 +33,10 @@ class Prediction(Panel):
         try:
             check_bytes(upload.size)
             yield from table_readers()
-            rows = yield from labelled(f"Reading {name}…", reading(upload.read()))
+            rows = yield from labelled(f"Reading {name}…", reading(data := upload.read()))
             yield Progress("Predicting…")
             self._predict(upload.name, rows)
+            self._data = data
         except (TableError, OSError) as error:
             raise RefusalError(f"Nothing was predicted for {name}. {error}") from None
 
@@ -45,7 +47,7 @@ class Prediction(Panel):
     def on_predictions(self, *_: str) -> None:
         if self._file:
             name, rows, model, found = self._file
-            text = predictions_csv(rows, model.preparation, found)
+            text = predictions_csv(self._data, rows, model.preparation, found)
             self.lab.downloads.append(
                 Download.csv(f"{name.rsplit('.', 1)[0]}-predictions.csv", text)
             )
@@ -63,7 +65,20 @@ class Prediction(Panel):
             put("row-fields", html(_field(index, f) for index, f in enumerate(features)))
             for index, text in enumerate(row):
                 put(f"feature-{index}", value=text)
-            self._show_answer(nn.Model(now.network, preparation).for_rows([row]))
+            model = nn.Model(now.network, preparation)
+            self._show_answer(model.for_rows([row]))
+            far = formats.listed(model.far_out(row))
+            put(
+                "row-warning",
+                f"Far outside the training rows, so a wild guess: {far}.",
+                hidden=not far,
+            )
+            put(
+                "row-target",
+                "class"
+                if preparation.target_name == "y" and preparation.classes
+                else preparation.target_name,
+            )
         if self._file and e.state != "running" and self._file[2].network is not now.network:
             try:  # what is shown and downloaded is always the current network's
                 self._predict(*self._file[:2])

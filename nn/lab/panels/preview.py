@@ -86,19 +86,19 @@ def _report(sheet: OpenTable, problem: Problem) -> Iterator[str]:
     yield from table.notes[:8]
     if len(table.notes) > 8:
         yield f"There are {len(table.notes) - 8} more notes like these."
-    if not sheet.in_use:
+    if not sheet.in_use or problem.dataset.lines is None:
         return
-    if target.missing:
-        yield f"Dropped {count(target.missing, 'row')} with no {target.title}."
+    if dropped := len(table) - len(problem.dataset):
+        yield f"Dropped {count(dropped, 'row')} with no {target.title}."
     ignored = [i for i, role in enumerate(plan.roles) if role == IGNORED and i != plan.target]
     if ignored:
         whys = (f"{columns[i].title} ({plan.reasons[i] or 'your choice'})" for i in ignored)
         yield f"Ignored {listed(whys)}."
     pairs = list(zip((columns[i] for i in plan.inputs), problem.preparation.features, strict=True))
     if gaps := [
-        f"{c.missing:,} in {c.title} (with {f.typical:g})"
+        f"{c.numeric.missing:,} in {c.title} (with {f.typical:g})"
         for c, f in pairs
-        if c.missing and not f.categories
+        if not f.categories and c.numeric.missing
     ]:
         yield f"Filled gaps with the training rows' median: {listed(gaps)}."
     if encoded := [f"{c.title} ({len(f.categories)})" for c, f in pairs if f.categories]:

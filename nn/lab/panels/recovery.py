@@ -18,7 +18,7 @@ class Recovery(Panel):
     def on_replan(self, plan: str, _: str) -> None:
         if sheet := self.lab.sheet:
             parts: dict[str, Any] = json.loads(plan)
-            parts |= {key: tuple(parts[key]) for key in ("roles", "reasons")}
+            parts |= {key: tuple(parts[key]) for key in ("roles", "reasons", "order")}
             use_table(self.lab, replace(sheet, in_use=False), Plan(**parts))
 
     def on_resume(self, link: str, extras: tuple[str, tuple[str, int] | None]) -> Job:

@@ -127,7 +127,10 @@ class Steps(Panel):
         if w.case.update is None:
             return f"Forwards only: {w.case.obstacle}."
         if self.experiment.settings.worksheet:
-            return f"Update {self._count + 1}, at a rate of {w.case.rate:g}."
+            now = w.number(w.case.error_of(w.case.network))
+            since = f" It starts from the new weights, whose loss is {now}."
+            since *= bool(self._count) and not w.case.is_perceptron
+            return f"Update {self._count + 1}, at a rate of {w.case.rate:g}.{since}"
         large = (
             " This network is large, so one neuron of each layer is shown: pick it under Network."
         )

@@ -126,7 +126,7 @@ class Textbook(Panel):
             for unit in range(len(layer.rows))
         )
         title = (
-            tag("b", name),
+            tag("b", name + " at the start" * bool(self.attention.updates_made)),
             self._control(
                 f"activation.{index}",
                 layer.activation,

@@ -19,7 +19,7 @@ _SLOPES = {
     "identity": "1",
     "sigmoid": "{0} × (1 − {0})",
     "tanh": "(1 − {0}²)",
-    "relu": "sign({0})",
+    "relu": "(1 if {0} > 0, else 0)",
 }
 _RULES = {
     "sgd": ("Each weight steps against its gradient g, at the rate η.", "w ← w − η × g"),
@@ -132,7 +132,7 @@ def _deltas(w: Writer, update: nn.Update, layer: int) -> Stage:
 
 def _gradient_working(w: Writer, update: nn.Update, p: Parameter) -> str:
     case, deltas = w.case, update.deltas[p.layer - 1][:, p.unit]
-    working = w.dot(deltas, _inputs(w, p), most=2)
+    working = w.dot(deltas, _inputs(w, p), most=2, keep=w.row)
     working = f"({working}) / {len(deltas)}" if len(deltas) > 1 else working
     if p.source is not None:
         value = p.of(update.before)
@@ -209,7 +209,14 @@ def chain_rule(w: Writer, update: nn.Update) -> Html:
         lines = [w.line(left, steps, gradient, "chain")]
     else:
         lines = [w.line(left, steps, delta * source)]
-        lines.append(w.line("in all", [_gradient_working(w, update, p)], gradient, "chain"))
+        lines.append(
+            w.line(
+                "the batch" if len(case.targets) > 1 else "with its penalty",
+                [_gradient_working(w, update, p)],
+                gradient,
+                "chain",
+            )
+        )
 
     def total(value: float) -> float:
         penalty = 0 if p.source is None else case.l1 * abs(value) + case.l2 / 2 * value**2

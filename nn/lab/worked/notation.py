@@ -104,14 +104,15 @@ class Writer:
     def product(self, *values: float) -> str:
         return " × ".join(map(self.factor, values))
 
-    def dot(self, first: Array, second: Array, most: int = _MOST_TERMS) -> str:
+    def dot(self, first: Array, second: Array, most: int = _MOST_TERMS, keep: int = -1) -> str:
         """a × b + c × d + …, with the smaller terms of a long sum gathered at the end."""
         terms = first * second
-        shown = self.largest(terms, len(terms) if len(terms) <= most + 2 else most)
+        weight = np.where(np.arange(len(terms)) == keep, np.inf, terms)
+        shown = self.largest(weight, len(terms) if len(terms) <= most + 2 else most)
         parts = [self.product(first[index], second[index]) for index in shown]
         if len(shown) < len(terms):
             rest = self.factor(np.delete(terms, shown).sum())
-            parts.append(f"{rest} [{len(terms) - len(shown)} more terms]")
+            parts.append(f"[the other {len(terms) - len(shown)} add up to {rest}]")
         return " + ".join(parts)
 
     def neuron(self, neuron: Neuron, letter: str = "") -> Html:
