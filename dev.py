@@ -83,6 +83,7 @@ def main(command: str = "", *arguments: str) -> None:
         install_browser("chromium", "chromium-browser")
         install_browser("firefox-esr")
         os.chdir(ROOT)
+        os.environ.setdefault("OMP_NUM_THREADS", "1")  # two test processes share the cores
         hand_over("-m", "pytest" if command == "test" else "benchmarks", *arguments)
     elif command == "check":
         install("dev")

@@ -60,7 +60,12 @@ function saveForOffline() {
 
 async function start() {
   watchDownloads(report);
-  addEventListener("unhandledrejection", ({ reason }) => started() || showFailure(String(reason)));
+  addEventListener("unhandledrejection", (event) => {
+    // PyScript opens a database that this page never uses, which fails if storage is blocked.
+    const isStorage = event.reason instanceof Event || event.reason?.name === "SecurityError";
+    if (isStorage) event.preventDefault();
+    else if (!started()) showFailure(String(event.reason));
+  });
   const { hooks } = await import(`${runtime}/pyscript/core.js`);
   hooks.main.onWorker.add((_, worker) => adopt(worker));
   hooks.main.onReady.add(({ interpreter }) => (lab.micropython = interpreter));

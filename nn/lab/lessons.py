@@ -31,7 +31,7 @@ RECIPE = (
     "dataset=xor&split=100&layers=2&output=tanh&bias=hidden&init=classic&optimizer=lagged"
     "&rate=0.5&batch=1&shuffle=0&epochs=100"
 )
-_NOISY = "dataset=moons&noise=0.3&size=100&split=50&sample=10&layers=24,24&rate=0.01&epochs=600"
+_NOISY = "dataset=moons&noise=0.25&size=120&split=50&sample=10&layers=24,24&rate=0.01&epochs=600"
 
 LESSONS = {
     "perceptron": Lesson("A perceptron learns a line", (
@@ -168,7 +168,7 @@ LESSONS = {
     "overfitting": Lesson("Overfitting, and what a penalty does", (
         Step(
             _NOISY,
-            "Here are 50 noisy training points, and a network with room to learn each by heart. "
+            "Here are 60 noisy training points, and a network with room to learn each by heart. "
             "The hollow points are held out.",
             "Press Train, and watch both curves under Progress.", ("done", "l2=0"),
             "It twists round the noise until every training point is right. The test loss climbs.",

@@ -161,6 +161,17 @@ class Plot:
         return file.getvalue()
 
 
+class BlankPlot(Plot):
+    """No axes and no margins. Its units are CSS pixels from the top left."""
+
+    margins = (0.0, 0.0, 0.0, 0.0)
+    has_axes = False
+
+    def __init__(self, sheet: Sheet | None = None) -> None:
+        super().__init__(sheet)
+        self.limit((0, self.sheet.width), (self.sheet.height, 0))
+
+
 def short(value: float) -> str:
     """A tick label that fits the margin: 0.25, −3, 2500, 40k, 2e9."""
     size = abs(value)

@@ -12,7 +12,7 @@ from nn.data import Problem
 from nn.data.handwriting import Stroke
 from nn.metrics import classes_of
 from nn.network import Network
-from nn.plots.base import Plot, Sheet
+from nn.plots.base import BlankPlot, Sheet
 from nn.plots.theme import ramp
 from nn.plots.tiles import Tile, Tiles
 
@@ -37,13 +37,9 @@ def template(network: Network, column: int, unit: int) -> Array:
     return upright(mix)
 
 
-class Gallery(Plot):
-    margins = (0.0, 0.0, 0.0, 0.0)
-    has_axes = False
-
+class Gallery(BlankPlot):
     def __init__(self, sheet: Sheet | None = None) -> None:
         super().__init__(sheet)
-        self.limit((0, self.sheet.width), (self.sheet.height, 0))
         self._tiles = self.moving(Tiles(self.theme.line))
         self._captions: list[Text] = []
 
@@ -93,10 +89,7 @@ class Gallery(Plot):
         )
 
 
-class PadPlot(Plot):
-    margins = (0.0, 0.0, 0.0, 0.0)
-    has_axes = False
-
+class PadPlot(BlankPlot):
     def show(self, strokes: Sequence[Stroke]) -> Self:
         """Points run from 0 to 1, from the top left."""
         self.limit((0, 1), (1, 0))

@@ -13,7 +13,7 @@ from nn.arrays import Array
 from nn.data import Problem
 from nn.data.tables.table import excerpt
 from nn.network import Network
-from nn.plots.base import Plot, Sheet
+from nn.plots.base import BlankPlot, Sheet
 from nn.plots.grid import plane_of
 from nn.plots.heat import Neuron, neuron_heat
 from nn.plots.images import template, upright
@@ -29,13 +29,9 @@ def input_labels(problem: Problem) -> tuple[str, ...]:
     return (f"{side}×{side}",) if side else problem.input_names
 
 
-class NetworkPlot(Plot):
-    margins = (0.0, 0.0, 0.0, 0.0)
-    has_axes = False
-
+class NetworkPlot(BlankPlot):
     def __init__(self, sheet: Sheet | None = None) -> None:
         super().__init__(sheet)
-        self.limit((0, self.sheet.width), (self.sheet.height, 0))
         self._links = self.moving(PathCollection([], facecolors="none", zorder=1))
         self._tiles = self.moving(Tiles(self.theme.muted))
         self._biases = self.moving(

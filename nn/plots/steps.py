@@ -6,18 +6,14 @@ from typing import Any, Self
 from matplotlib.collections import PathCollection
 from matplotlib.patches import FancyBboxPatch
 
-from nn.plots.base import Plot, Sheet
+from nn.plots.base import BlankPlot, Sheet
 from nn.plots.heat import Neuron
 from nn.plots.layout import Layout, Link, lay_out
 
 
-class StepPlot(Plot):
-    margins = (0.0, 0.0, 0.0, 0.0)
-    has_axes = False
-
+class StepPlot(BlankPlot):
     def __init__(self, sheet: Sheet | None = None) -> None:
         super().__init__(sheet)
-        self.limit((0, self.sheet.width), (self.sheet.height, 0))
         self.layout: Layout | None = None
 
     def show(

@@ -5,7 +5,7 @@ from typing import Self
 import numpy as np
 
 from nn.data import Problem
-from nn.plots.base import Plot
+from nn.plots.base import BlankPlot
 from nn.plots.grid import Plane
 from nn.plots.images import upright
 from nn.plots.maps import point_groups
@@ -13,15 +13,18 @@ from nn.plots.theme import ramp
 from nn.plots.tiles import Tile, Tiles
 
 
-class Thumbnail(Plot):
-    margins = (0.0, 0.0, 0.0, 0.0)
-    has_axes = False
-
+class Thumbnail(BlankPlot):
     def show(self, problem: Problem, axes: tuple[int, int], size: float) -> Self:
         self.figure.set_facecolor("none")
         if problem.dataset.image_side:
             colours = ramp(self.theme, self.theme.muted, self.theme.ink)
-            tile = Tile(0.5, 0.5, self.sheet.width, upright(problem.train.inputs[0]), colours)
+            tile = Tile(
+                self.sheet.width / 2,
+                self.sheet.height / 2,
+                self.sheet.width,
+                upright(problem.train.inputs[0]),
+                colours,
+            )
             self.moving(Tiles(self.theme.neutral)).tiles = [tile]
             return self
         plane = Plane(problem, axes)

@@ -30,9 +30,19 @@ def test_every_file_that_starting_needs_is_tried_below(new_tab):
     assert {name for name in untried if not name.endswith((".png", ".svg"))} == {""}
 
 
+def is_module(name):
+    return name.endswith(".js") or name == "micropython.mjs"
+
+
+def test_only_javascript_modules_mind_a_wrong_mime_type(new_tab):
+    lab = new_tab()
+    lab.site.faults = {name: "wrong type" for name in FILES if not is_module(name)}
+    assert lab.open("").state == "ready"
+
+
 @pytest.mark.parametrize("fault", ["missing", "cut short", "stalled", "wrong type"])
 def test_each_file_can_fail(new_tab, fault):
-    for name in FILES:
+    for name in filter(is_module, FILES) if fault == "wrong type" else FILES:
         lab = new_tab()
         lab.site.faults, lab.site.requests = {name: fault}, []
         lab.page.clock.install()
@@ -43,10 +53,8 @@ def test_each_file_can_fail(new_tab, fault):
                 lab.page.evaluate("new Promise(done => requestAnimationFrame(done))")
             while lab.state != "error":
                 lab.page.clock.fast_forward(31_000)
-        lab.wait("ready", "error")
-        if fault != "wrong type" or lab.state == "error":
-            assert "could not start" in lab.message, name
-            expect(lab["retry"]).to_be_visible()
+        assert "could not start" in lab.wait("error").message, name
+        expect(lab["retry"]).to_be_visible()
         lab.page.close()
         expecting_errors(lab)
 

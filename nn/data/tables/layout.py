@@ -98,7 +98,11 @@ class _Votes:
 
     def __init__(self, rows: list[list[str]], width: int) -> None:
         self._width = width
-        below = [row for row in rows[1:] if len(row) > width / 2][-_ROWS_JUDGED:]
+        below = [
+            row
+            for row in rows[1:]
+            if len(row) > width / 2 and (row != rows[0] or any(map(cells.is_number, row)))
+        ][-_ROWS_JUDGED:]
         self._has_fractions = any("." in cell for row in below for cell in row[:_COLUMNS_JUDGED])
         self._numeric: list[int] = []
         self._labels: dict[int, Counter[str]] = {}
