@@ -1,6 +1,7 @@
 // Starts the two Pythons, and speaks for them when they cannot: progress, or what went wrong.
 import { watchDownloads } from "./downloads.js";
 import { runtime, startBytes } from "./site.js";
+import "./storage.js";
 
 const RESTARTS_A_MINUTE = 3;
 const element = (id) => document.getElementById(id);
@@ -60,12 +61,7 @@ function saveForOffline() {
 
 async function start() {
   watchDownloads(report);
-  addEventListener("unhandledrejection", (event) => {
-    // PyScript opens a database that this page never uses, which fails if storage is blocked.
-    const isStorage = event.reason instanceof Event || event.reason?.name === "SecurityError";
-    if (isStorage) event.preventDefault();
-    else if (!started()) showFailure(String(event.reason));
-  });
+  addEventListener("unhandledrejection", ({ reason }) => started() || showFailure(String(reason)));
   const { hooks } = await import(`${runtime}/pyscript/core.js`);
   hooks.main.onWorker.add((_, worker) => adopt(worker));
   hooks.main.onReady.add(({ interpreter }) => (lab.micropython = interpreter));

@@ -1,5 +1,6 @@
 // PyScript loads this in the worker in place of Pyodide, so that start-up can be followed.
 import { watchDownloads } from "./downloads.js";
+import "./storage.js";
 import { extras, runtime } from "./site.js";
 
 const plainFetch = fetch;
@@ -14,17 +15,6 @@ const modules = Promise.all(
     return import(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
   }),
 );
-
-// PyScript waits for ever on a package cache in IndexedDB if storage is blocked, even when told
-// not to use one. So it gets an empty one, in which every request succeeds.
-const succeeds = (result) => ({
-  set onsuccess(callback) {
-    queueMicrotask(() => callback({ target: { result } }));
-  },
-});
-const store = { getAllKeys: () => succeeds([]), clear: succeeds };
-const database = { transaction: () => ({ objectStore: () => store }), close() {} };
-Object.defineProperty(globalThis, "indexedDB", { value: { open: () => succeeds(database) } });
 
 // The lock is freed only when this worker dies, which is how the page gets to know.
 const lock = `perceptron-lab ${Math.random()}`;

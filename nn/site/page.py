@@ -37,6 +37,7 @@ STATIC = ROOT / "static"
 _SERVED = (
     "loader.js",
     "downloads.js",
+    "storage.js",
     "pyodide.js",
     "page.py",
     "line.py",

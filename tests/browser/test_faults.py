@@ -12,7 +12,7 @@ from serving import Site
 from scripts.browser import chromium_path
 
 FILES = [
-    "loader.js", "downloads.js", "site.js", "pyodide.js", "page.py", "line.py",
+    "loader.js", "downloads.js", "site.js", "storage.js", "pyodide.js", "page.py", "line.py",
     "dom.py", "worker.py", "nn.zip", "core.js", "core-*.js", "error-*.js", "pyodide_graph-*.js",
     "micropython.mjs", "micropython.wasm", "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm",
     "pyodide-lock.json", "python_stdlib.zip", "*.whl",
