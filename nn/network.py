@@ -13,8 +13,6 @@ from nn.activations import Activation
 from nn.arrays import Array, Mask, finite, read_only
 from nn.products import weighted_sums
 
-_set = object.__setattr__  # how a frozen dataclass is filled in
-
 
 @dataclass(frozen=True, init=False)
 class Layer:
@@ -151,10 +149,8 @@ class Network:
                 start, end = end, end + old.bias.size
                 bias = parameters[start:end]
             layer = object.__new__(Layer)
-            _set(
-                layer, "__dict__", {"weights": weights, "bias": bias, "activation": old.activation}
-            )
+            vars(layer).update(weights=weights, bias=bias, activation=old.activation)
             layers.append(layer)
         network = object.__new__(Network)
-        _set(network, "__dict__", {"layers": tuple(layers), "parameters": parameters})
+        vars(network).update(layers=tuple(layers), parameters=parameters)
         return network

@@ -8,7 +8,7 @@ from nn.lab.worksheet import EXAMPLES, WorksheetKind
 
 @dataclass(frozen=True)
 class Step:
-    link: str
+    link: str  # empty, to go on from the step before
     text: str
     ask: str
     until: tuple[str, ...]  # all of these have to be among the `facts` of what is on the page
@@ -123,14 +123,14 @@ LESSONS = {
             tab="steps", view="working",
         ),
         Step(
-            _sheet("composition"),
+            "",
             "The second layer takes those four and gives two. It never sees the inputs.",
             "Go on to the stage called Output.", ("stage Output",),
             "0.5392 and 0.301. The network is second(first(x)); in Python, first >> second.",
             tab="steps", view="working",
         ),
         Step(
-            _sheet("composition"),
+            "",
             "Composing only gains something if the functions bend.",
             "Set both layers' activation to Linear.", ("linear worksheet",),
             "Now it is a sum of sums, which one layer could compute alone. The sigmoids were what "
@@ -148,7 +148,7 @@ LESSONS = {
             tab="steps", view="working",
         ),
         Step(
-            _sheet("mazur"),
+            "",
             "Now backwards. A neuron's delta says how the loss would change with its sum. A hidden "
             "neuron gets its own from the deltas that it feeds.",
             "Go through Deltas 2 and Deltas 1 to Gradients.", ("stage Gradients",),
@@ -157,7 +157,7 @@ LESSONS = {
             tab="steps", view="working",
         ),
         Step(
-            _sheet("mazur"),
+            "",
             "Each weight moves against its gradient: that one goes from 0.4 to 0.4 − 0.5 × 0.0822.",
             "Look at Update, and then press Apply this update.", ("updated",),
             "That weight became 0.3589, and the next update starts from a loss of 0.291. Training "

@@ -14,7 +14,6 @@ from nn.lab import links, model
 from nn.lab.catalog import OWN, Source
 from nn.lab.choices import resolve
 from nn.lab.jobs import RefusalError
-from nn.lab.kinds import Layers
 
 _ROWS_JUDGED = 2000
 _UPDATES = 2500  # about how many the suggested epochs make
@@ -116,16 +115,15 @@ def choices_for(opened: nn.Model, source: Source | None) -> dict[str, Any]:
         "output": "auto" if output == "softmax" else output,
         "bias": "all" if all(biased) else "hidden" if any(biased) else "none",
     }
-    for choices in (saved, {**saved, "rule": "perceptron", **described}):
-        choices = {**choices, "dataset": OWN} if source else choices
-        try:
-            settings = resolve(links.read(links.write(choices, [], 1)).choices, source).settings
-            Layers().read(Layers().write(network.sizes[1:-1]))
-        except ValueError:
-            break
+    for candidate in (saved, {**saved, "rule": "perceptron", **described}):
+        # By way of a link, which drops whatever the page does not offer.
+        choices = links.read(links.write(candidate, [], 1)).choices | (
+            {"dataset": OWN} if source else {}
+        )
+        settings = resolve(choices, source).settings
         sizes = (network.sizes[0], *settings.hidden, network.sizes[-1])
         if _outline(model.network_of(settings, sizes)) == _outline(network):
-            return links.read(links.write(choices, [], 1)).choices
+            return choices
     raise RefusalError("The page cannot show this kind of network. It opens with nn.load_model.")
 
 

@@ -69,8 +69,11 @@ def lay_out(
     labels: Neuron,
     chosen: Neuron | None,
     headed: bool = True,
+    plotted: tuple[int, ...] = (),
 ) -> Layout:
-    """`labels` is the room for names at the left and right. `chosen` is never left out."""
+    """`labels` is the room for names at the left and right. `chosen` is never left out, nor
+    are the `plotted` inputs.
+    """
     across = width - sum(labels)
     narrow = across / len(sizes) < 58
     top = (84 if narrow else 52) * headed  # room for the page's buttons
@@ -85,9 +88,8 @@ def lay_out(
     more = {}
     for column, (size, count) in enumerate(zip(sizes, slots, strict=True)):
         ys = np.round(top + room / 2 + pitch * (np.arange(count) - (count - 1) / 2)).tolist()
-        units = list(range(size if size == count else count - 1))
-        if chosen and chosen[0] == column and chosen[1] not in units:
-            units[-1] = chosen[1]
+        wanted = [chosen[1]] if chosen and chosen[0] == column else [] if column else plotted
+        units = sorted(list(dict.fromkeys([*wanted, *range(count)]))[: count - (size > count)])
         neurons |= {(column, u): (columns[column], y) for u, y in zip(units, ys, strict=False)}
         if size > count:
             more[column] = (size - len(units), ys[-1])

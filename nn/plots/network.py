@@ -65,8 +65,10 @@ class NetworkPlot(BlankPlot):
         """
         pictures, theme = bool(problem.dataset.image_side), self.theme
         labels = self._room(input_labels(problem)), self._room(problem.output_names)
+        sources = [] if pictures or problem.terms else problem.preparation.encoder.sources
+        plotted = tuple(index for index, feature in enumerate(sources) if feature in axes)
         sizes = (1, *network.sizes[1:]) if pictures else network.sizes
-        layout = lay_out(sizes, *self.size, labels, chosen)
+        layout = lay_out(sizes, *self.size, labels, chosen, plotted=plotted)
         if layout is not self.layout:
             self.layout = layout
             self._links.set_paths(layout.paths)

@@ -78,6 +78,8 @@ class Form(Panel):
         for key in SETTINGS:
             if key not in _ELSEWHERE:
                 self._show_control(key, s)
+        put("set-dataset-shortcut", value=s.dataset)
+        put("set-model-shortcut", value=s.model)
         listed = problem.dataset.names if SETTINGS["x"].applies(s) else ()
         names = self.remember(listed, lambda: options(enumerate(listed)))
         put("axes", hidden=bool(s.space))

@@ -16,37 +16,38 @@ from nn.lab.settings import SETTINGS, Effect
 
 
 def open_link(lab: Lab, fragment: str) -> Job:
-    link, experiment, attention = links.read(fragment), lab.experiment, lab.attention
-    place, tab, carries_on, view = None, "", False, ""
+    link = links.read(fragment)
     if link.lesson:
-        steps = LESSONS[link.lesson].steps
-        place = Place(link.lesson, min(link.part, len(steps)))
-        step, within = steps[place.part - 1], bool(lab.place and lab.place.lesson == place.lesson)
-        # A step with no link goes on from the one before, and so do steps on one worksheet.
-        latest = next(each.link for each in reversed(steps[: place.part]) if each.link)
-        same_sheet = bool(
-            step.tab == "steps"
-            and links.read(latest).choices["worksheet"] == experiment.settings.worksheet
-        )
-        carries_on = within and (
-            not step.link or (same_sheet and lab.place == (link.lesson, place.part - 1))
-        )
-        speed = link.choices.get("speed", experiment.settings.speed if lab.place else "normal")
-        fragment, tab = f"{latest}&speed={speed}", step.tab
-        view = step.view
-        if not within:
-            lab.pins, lab.trial = {}, None
+        place = Place(link.lesson, min(link.part, len(LESSONS[link.lesson].steps)))
+        speed = link.choices.get("speed", lab.experiment.settings.speed if lab.place else "normal")
+        yield from _open_step(lab, place, speed)
+        return
+    yield from _open_experiment(lab, fragment)
+    lab.place = None
+    if lab.experiment.settings.worksheet:
+        lab.attention.tab = "steps"
+        lab.orders.append(("scroll", "panel-steps"))
+
+
+def _open_experiment(lab: Lab, fragment: str) -> Job:
     if source := SOURCES.get(links.read(fragment).choices.get("dataset", "")):
         yield from fetched(source.file, source.title)
-    if not carries_on:
-        experiment.open(fragment)
-        attention.chosen = attention.weight = None
-        lab.links_opened += 1
-    tab = "steps" if experiment.settings.worksheet else tab
-    if tab or place:
-        attention.tab = tab
-        lab.orders.append(("scroll", view or (f"panel-{tab}" if tab else "body")))
-    lab.place = place
+    lab.experiment.open(fragment)
+    lab.attention.chosen = lab.attention.weight = None
+    lab.links_opened += 1
+
+
+def _open_step(lab: Lab, place: Place, speed: str) -> Job:
+    """A step with no link of its own goes on from the one before, if that is where we are."""
+    steps = LESSONS[place.lesson].steps[: place.part]
+    step = steps[-1]
+    if step.link or lab.place != (place.lesson, place.part - 1):
+        latest = next(each.link for each in reversed(steps) if each.link)
+        yield from _open_experiment(lab, f"{latest}&speed={speed}")
+    if not lab.place or lab.place.lesson != place.lesson:
+        lab.pins, lab.trial = {}, None
+    lab.place, lab.attention.tab = place, step.tab
+    lab.orders.append(("scroll", step.view or (f"panel-{step.tab}" if step.tab else "body")))
 
 
 def use_table(lab: Lab, sheet: OpenTable, plan: Plan) -> None:
