@@ -143,6 +143,8 @@ class Experiment:
             and model.sizes_for(settings, problem) != self.run.now.network.sizes
         ):
             changes = []  # a new class or category has given the network another shape
+        if self.restarts:
+            self.run.release()
         self.run, self.choices = Run(settings, problem, changes, opened), kept
         self.mode, self.goal, self.plays_on_arrival = Mode.IDLE, 0, False
         self.restarts += 1

@@ -116,6 +116,10 @@ class Run:
         self.now = max(known, key=lambda moment: moment.seen)
         self._steps = self.failure = None
 
+    def release(self) -> None:
+        """Work in hand refers back to its run, and would keep a large dataset in memory."""
+        self._steps = None
+
     def change(self, values: Mapping[str, object]) -> None:
         """Change live settings or weights from now on. What came after now is forgotten."""
         seen = self.furthest = self.now.seen

@@ -102,6 +102,7 @@ class Trial:
                     Trace(self.grid, *(np.interp(self.grid, epochs, c) for c in curves))
                 )
                 variant.diverged += bool(run.failure)
+                run.release()
                 self._run, self.done = None, self.done + 1
                 self.going = self.done < self.total
 

@@ -1,7 +1,9 @@
 """A run is a pure function of its settings and changes; and what is said about it."""
 
+import gc
 import math
 import re
+import weakref
 
 import pytest
 from visit import Visit
@@ -194,3 +196,14 @@ def test_the_pocket_counts_starting_and_typed_weights():
 def test_a_drawing_outlasts_a_look_at_another_dataset():
     visit = Visit("dataset=drawn&points=1:1:A,2:2:B").do("set", "dataset", "xor")
     assert visit.do("set", "dataset", "drawn").number("rows") == 2
+
+
+def test_a_replaced_runs_data_is_freed_at_once():
+    visit = Visit("dataset=iris", ["plot-data", "plot-history", "plot-network"]).do("step")
+    inputs = weakref.ref(visit.experiment.problem.train.inputs)
+    gc.disable()
+    try:
+        visit.do("set", "dataset", "penguins")
+        assert inputs() is None
+    finally:
+        gc.enable()
