@@ -65,7 +65,7 @@ async function start() {
   const { hooks } = await import(`${runtime}/pyscript/core.js`);
   hooks.main.onWorker.add((_, worker) => adopt(worker));
   hooks.main.onReady.add(({ interpreter }) => (lab.micropython = interpreter));
-  document.body.append(workerScript.cloneNode(), pageScript.cloneNode());
+  document.body.append(pageScript.cloneNode(), workerScript.cloneNode());
   await first.promise;
   setTimeout(saveForOffline, 1000);
 }
