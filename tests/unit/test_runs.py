@@ -207,3 +207,7 @@ def test_a_replaced_runs_data_is_freed_at_once():
         assert inputs() is None
     finally:
         gc.enable()
+
+
+def test_least_squares_shows_no_rounding_error_as_a_bias():
+    assert "b = 0</dd>" in Visit("dataset=curve&model=perceptron&solved=1").text("facts")
