@@ -86,4 +86,5 @@ class SingleLayer(Panel):
         if len(layer.weights) > 1 or layer.weights.size > _MOST_LISTED:
             return ""
         bias = "" if layer.bias is None else f", b = {formats.brief(layer.bias[0].round(12), 3)}"
-        return f", with w = ({', '.join(formats.brief(w, 3) for w in layer.weights[0].round(12))}){bias}"
+        weights = ", ".join(formats.brief(w, 3) for w in layer.weights[0].round(12))
+        return f", with w = ({weights}){bias}"
