@@ -15,16 +15,34 @@ import subprocess
 import sys
 import venv
 from pathlib import Path
+from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(PROGRAMS / "python")
+OLDEST_PYTHON, NEWEST_PYTHON = (3, 11), (3, 15)  # those for which every pin has a wheel
+
+
+class Browser(NamedTuple):
+    name: str
+    programs: "tuple[str, ...]"  # any of these on PATH will do
+    packages: "tuple[str, ...]"  # Debian's
+    in_playwright: bool
+
+
+CHROMIUM = Browser("Chromium", ("chromium", "chromium-browser"), ("chromium",), True)
+FIREFOX = Browser("Firefox", ("firefox-esr",), ("firefox-esr",), True)
+WEBKIT = Browser("WebKit", ("WebKitWebDriver",), ("webkit2gtk-driver", "xvfb", "dbus-x11"), False)
+
+
+def succeeds(*command: str) -> bool:
+    return subprocess.call(command, cwd=ROOT) == 0
 
 
 def run(*command: str) -> None:
-    if code := subprocess.call(command, cwd=ROOT):
-        sys.exit(code)
+    if not succeeds(*command):
+        sys.exit(1)
 
 
 def install(extra: str) -> None:
@@ -36,31 +54,39 @@ def install(extra: str) -> None:
     print("Installing the pinned dependencies into .venv", flush=True)
     if not any(VENV.glob(f"{digest}.*")):
         venv.create(VENV, clear=True, with_pip=True, symlinks=os.name != "nt")
-    run(
-        PYTHON,
-        "-m",
-        "pip",
-        "install",
-        "--quiet",
-        "-c",
-        "constraints.txt",
-        "-e",
-        f".[{extra}]" if extra else ".",
-    )
+    options = ["--quiet", "--only-binary=:all:", "--constraint=constraints.txt"]
+    run(PYTHON, "-m", "pip", "install", *options, "-e", f".[{extra}]" if extra else ".")
     (VENV / f"{digest}.{extra}.done").touch()
 
 
-def install_browser(*names: str) -> None:
-    """The one on PATH; else Debian's, when root; else Playwright's own."""
-    if any(map(shutil.which, names)):
-        return
+def can_use_apt() -> bool:
+    """Only Debian's browsers will do: Ubuntu's are snaps, which the drivers cannot start."""
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0
-    if is_root and shutil.which("apt-get") and platform.freedesktop_os_release()["ID"] == "debian":
+    has_apt = shutil.which("apt-get") is not None
+    return is_root and has_apt and platform.freedesktop_os_release()["ID"] == "debian"
+
+
+def install_browser(browser: Browser) -> bool:
+    """The one on PATH; else Debian's, when root; else Playwright's own. False if all fail."""
+    if any(map(shutil.which, browser.programs)):
+        return True
+    if can_use_apt():
         os.environ["DEBIAN_FRONTEND"] = "noninteractive"
-        run("apt-get", "update", "-qq")
-        run("apt-get", "install", "-y", "-qq", names[0])
-    else:
-        run(PYTHON, "-m", "playwright", "install", names[0].removesuffix("-esr"))
+        apt_install = ["apt-get", "install", "-y", "-qq", "--no-install-recommends"]
+        return succeeds("apt-get", "update", "-qq") and succeeds(*apt_install, *browser.packages)
+    if browser.in_playwright:
+        return succeeds(PYTHON, "-m", "playwright", "install", browser.name.lower())
+    return False
+
+
+def install_browsers() -> None:
+    """Most tests need Chromium. Without another browser its tests are skipped, except in CI."""
+    for browser in (CHROMIUM, FIREFOX, WEBKIT):
+        if install_browser(browser):
+            continue
+        if browser is CHROMIUM or os.environ.get("CI"):
+            sys.exit(f"{browser.name} could not be installed.")
+        print(f"{browser.name} could not be installed, so its tests will be skipped.", flush=True)
 
 
 def hand_over(*arguments: str) -> None:
@@ -71,8 +97,9 @@ def hand_over(*arguments: str) -> None:
 
 
 def main(command: str = "", *arguments: str) -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("Perceptron Lab needs Python 3.11 or later.")
+    if not OLDEST_PYTHON <= sys.version_info[:2] <= NEWEST_PYTHON:
+        oldest, newest = (f"{major}.{minor}" for major, minor in (OLDEST_PYTHON, NEWEST_PYTHON))
+        sys.exit(f"Run this with Python {oldest} to {newest}, not {platform.python_version()}.")
     if command in ("serve", "build"):
         install("")
         hand_over("-P", "-m", "nn.site", command, *arguments)
@@ -80,8 +107,7 @@ def main(command: str = "", *arguments: str) -> None:
         install("dev")
         if command == "test" and os.environ.get("CI"):
             install("torch")  # too large for users; it runs the exported PyTorch script
-        install_browser("chromium", "chromium-browser")
-        install_browser("firefox-esr")
+        install_browsers()
         os.chdir(ROOT)
         os.environ.setdefault("OMP_NUM_THREADS", "1")  # two test processes share the cores
         hand_over("-m", "pytest" if command == "test" else "benchmarks", *arguments)

@@ -11,21 +11,24 @@ permissions:
 
 jobs:
   build:
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
+    # All three browsers come from Debian, so a new runner image cannot take one away.
+    container:
+      image: python:3.11-bookworm
+      options: --init --shm-size=2g
     timeout-minutes: 40
+    env:
+      PERCEPTRON_LAB_CACHE: /var/cache/perceptron-lab
+      PIP_NO_CACHE_DIR: "1" # PyTorch would take its several gigabytes twice
     steps:
       - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
-        with:
-          python-version: "3.11"
-          cache: pip
-          cache-dependency-path: constraints.txt
       - uses: actions/cache@v4
         with:
-          path: ~/.cache/perceptron-lab
+          path: ${{ env.PERCEPTRON_LAB_CACHE }}
           key: runtime-${{ hashFiles('nn/site/**') }}
           restore-keys: runtime-
-      - run: .ci/run
+      # Firefox refuses to run as root in the runner's home, which another user owns.
+      - run: HOME=/root bash .ci/run
       - run: python3 dev.py build _site
       - uses: actions/upload-pages-artifact@v5
         with:
@@ -34,7 +37,7 @@ jobs:
   deploy:
     if: github.ref == 'refs/heads/main' && github.event_name != 'pull_request'
     needs: build
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     concurrency: pages
     permissions:
       pages: write
