@@ -73,7 +73,8 @@ def install_browser(browser: Browser) -> bool:
     if can_use_apt():
         os.environ["DEBIAN_FRONTEND"] = "noninteractive"
         apt_install = ["apt-get", "install", "-y", "-qq", "--no-install-recommends"]
-        return succeeds("apt-get", "update", "-qq") and succeeds(*apt_install, *browser.packages)
+        if succeeds("apt-get", "update", "-qq") and succeeds(*apt_install, *browser.packages):
+            return True
     if browser.in_playwright:
         return succeeds(PYTHON, "-m", "playwright", "install", browser.name.lower())
     return False

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import threading
+from collections.abc import Callable
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -35,6 +36,13 @@ class SiteHandler(SimpleHTTPRequestHandler):
     def handle(self) -> None:
         with contextlib.suppress(ConnectionError):  # a reload drops downloads halfway
             super().handle()
+
+
+class _Server(ThreadingHTTPServer):
+    def server_bind(self) -> None:
+        # Elsewhere SO_REUSEADDR allows a quick restart. On Windows it shares a port that is in use.
+        self.allow_reuse_address = sys.platform != "win32"
+        super().server_bind()
 
 
 class Rebuilder:
@@ -83,18 +91,22 @@ class _FreshHandler(SiteHandler):
         super().end_headers()
 
 
+def listen(port: int, handler: Callable[..., SiteHandler]) -> ThreadingHTTPServer:
+    """On this port or, if it is taken, on a free one."""
+    try:
+        return _Server(("127.0.0.1", port), handler)
+    except OSError as error:
+        if error.errno not in (errno.EADDRINUSE, errno.EACCES):
+            raise
+        print(f"Port {port} is taken, so using a free one.")
+        return _Server(("127.0.0.1", 0), handler)
+
+
 def serve(port: int) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the folder is cleaned up
     with TemporaryDirectory() as folder, contextlib.suppress(KeyboardInterrupt):
         handler = partial(_FreshHandler, Rebuilder(Path(folder)), directory=folder)
         build(Path(folder))
-        try:
-            server = ThreadingHTTPServer(("127.0.0.1", port), handler)
-        except OSError as error:
-            if error.errno not in (errno.EADDRINUSE, errno.EACCES):
-                raise
-            print(f"Port {port} is taken, so using a free one.")
-            server = ThreadingHTTPServer(("127.0.0.1", 0), handler)
-        with server:
+        with listen(port, handler) as server:
             print(f"Perceptron Lab is at http://localhost:{server.server_port}/", flush=True)
             server.serve_forever()
