@@ -12,6 +12,11 @@ from nn.data.dataset import Dataset
 
 FOLDER = Path(__file__).parent / "sets"
 MNIST_TEST_ROWS = 2000
+LICENCES = {  # each credit ends with one of these
+    "CC0": "https://creativecommons.org/publicdomain/zero/1.0/",
+    "CC BY 4.0": "https://creativecommons.org/licenses/by/4.0/",
+    "CC BY-SA 3.0": "https://creativecommons.org/licenses/by-sa/3.0/",
+}
 _UCI = "UCI Machine Learning Repository, CC BY 4.0"
 
 

@@ -1,11 +1,12 @@
 """The settings' controls."""
 
+from nn.data.bundled import LICENCES
 from nn.data.tables.table import excerpt
 from nn.lab.catalog import OWN, SOURCES
 from nn.lab.formats import count
 from nn.lab.jobs import Job, RefusalError, fetched
 from nn.lab.kinds import Choice, Number, Several, Switch
-from nn.lab.markup import options
+from nn.lab.markup import Html, html, options, tag
 from nn.lab.panels.base import Panel
 from nn.lab.settings import SETTINGS, Settings
 
@@ -90,10 +91,9 @@ class Form(Panel):
         rows = (
             f"{count(len(problem.train.rows), 'row')} to train, {len(problem.test.rows):,} to test"
         )
-        credit = f" Data: {problem.dataset.credit}." if problem.dataset.credit else ""
         put("about", "" if s.dataset == OWN else f"{s.source.about}.")
         put("rows", rows + ".", data_value=len(problem.dataset))
-        put("credit", credit)
+        put("credit", _credit(problem.dataset.credit))
         put("regenerate", "New points" if s.source.generated else "New split")
         put("regenerate", hidden=not SETTINGS["sample"].applies(s))
         tuned = self.experiment.typed_start or any(map(_is_tuning, self.experiment.choices))
@@ -120,6 +120,15 @@ class Form(Panel):
             put(element, value=kind.write(value))
         if isinstance(kind, Number) and kind.step:
             put(f"{element}-shown", kind.write(value))
+
+
+def _credit(credit: str) -> Html:
+    """A credit ends with its licence, which becomes a link."""
+    if not credit:
+        return html()
+    authors, _, licence = credit.rpartition(", ")
+    link = tag("a", licence, href=LICENCES[licence], target="_blank", rel="noreferrer")
+    return html(f" Data: {authors}, ", link, ".")
 
 
 def _is_tuning(key: str) -> bool:
