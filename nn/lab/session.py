@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from nn.lab.experiment import Experiment, Mode
 from nn.lab.jobs import Job, Progress, RefusalError
-from nn.lab.panels import PANELS
-from nn.lab.panels.base import Download, Lab
+from nn.lab.panels import PANELS, panels_of
+from nn.lab.panels.base import Download, Lab, Panel
+from nn.lab.panels.tabs import TABS
 from nn.lab.screen import Edit
 from nn.plots import DARK, LIGHT
 
@@ -24,6 +25,7 @@ _FRAME = 1 / 45  # seconds from one frame to the next, when paced
 _BUSY_FRAME = 1 / 24  # and when working flat out
 _CALM_FRAME = 1.0  # and for those who ask for reduced motion
 _LEAST_WORK = 0.02
+_OUTDATED = "This site has been updated since you opened it. Reload the page, and then try again."
 
 
 class Reply(NamedTuple):
@@ -39,17 +41,26 @@ class Reply(NamedTuple):
 class Session:
     def __init__(self) -> None:
         self.lab = Lab(Experiment())
-        self._panels = [panel(self.lab) for panel in PANELS]
-        self._actions = {
-            name.removeprefix("on_"): getattr(owner, name)
-            for owner in (self, *self._panels)
-            for name in dir(owner)
-            if name.startswith("on_")
-        }
+        self._panels: list[Panel] = []
+        self._actions: dict[str, Callable[[str, Any], Job | None]] = _actions_of(self)
+        self._unopened = set(TABS)
+        self._add(PANELS)
         self._waiting: deque[Event] = deque()
         self._job: Job | None = None
         self._refused_at = self._drawing_time = self._drawn_at = 0.0
         self._is_calm = False
+
+    def _add(self, kinds: Iterable[type[Panel]]) -> None:
+        """In front, because the diagram follows the worked step."""
+        panels = [kind(self.lab) for kind in kinds]
+        self._panels[:0] = panels
+        for panel in panels:
+            self._actions |= _actions_of(panel)
+
+    def _load(self, *tabs: str) -> None:
+        for tab in self._unopened.intersection(tabs):
+            self._unopened.remove(tab)
+            self._add(panels_of(tab))
 
     def on_resize(self, canvas: str, size: tuple[float, float, float]) -> None:
         self.lab.screen.sizes[canvas] = size
@@ -62,6 +73,11 @@ class Session:
 
     def on_cancel(self, *_: str) -> None:
         self._job = self.lab.progress = None
+
+    def refuse_download(self) -> None:
+        """The file that the job in hand wants has gone from the host with this tab's version."""
+        self.on_cancel()
+        self._refuse(RefusalError(_OUTDATED))
 
     def tick(self, events: Iterable[Event] = ()) -> Reply:
         """Act on the events, work for one slice, and draw."""
@@ -81,6 +97,7 @@ class Session:
         moving = experiment.mode is not Mode.IDLE and not acted
         holds_still = self._is_calm and moving and worked < self._drawn_at + _CALM_FRAME
         self._drawn_at = self._drawn_at if holds_still else worked
+        self._load(lab.attention.tab)
         lab.screen.begin(holds_still)
         for panel in self._panels:
             panel.show()
@@ -118,6 +135,8 @@ class Session:
 
     def _act(self, event: Event) -> None:
         action, target, value = event
+        if action not in self._actions:
+            self._load(*TABS)
         if action not in _PASSING:
             self.lab.attention.dragging = False
             # Leaving a field for the Train button must not hide that its entry was refused.
@@ -130,3 +149,8 @@ class Session:
 
     def _refuse(self, refusal: RefusalError) -> None:
         self.lab.experiment.notice, self._refused_at = str(refusal), time.perf_counter()
+
+
+def _actions_of(owner: object) -> dict[str, Callable[[str, Any], Job | None]]:
+    names = (name for name in dir(owner) if name.startswith("on_"))
+    return {name.removeprefix("on_"): getattr(owner, name) for name in names}

@@ -61,6 +61,10 @@ class Pin:
     loss: Loss
 
 
+def pin_colour(number: int) -> int:
+    return (0, 2, 3, 4)[number - 1]  # not the blue, which is too like the current run's colour
+
+
 class Download(NamedTuple):
     name: str
     kind: str

@@ -10,7 +10,7 @@ from nn.lab.jobs import RefusalError
 from nn.lab.kinds import Number
 from nn.lab.markup import Content, Html, html, tag
 from nn.lab.moments import Reading
-from nn.lab.panels.base import Lab, Panel, Pin
+from nn.lab.panels.base import Lab, Panel, Pin, pin_colour
 from nn.lab.settings import SETTINGS, Settings
 from nn.lab.trials import SWEEPS, Trace, Trial, differences
 from nn.plots import Curve, HistoryPlot
@@ -171,10 +171,6 @@ class Comparison(Panel):
 def _score(history: list[Reading], settings: Settings) -> str:
     result = history[-1].test or history[-1].train
     return formats.score(result, settings.source.regression) if result else formats.NOTHING
-
-
-def pin_colour(number: int) -> int:
-    return (0, 2, 3, 4)[number - 1]  # not the blue, which is too like the current run's colour
 
 
 def _row(mark: Html, name: str, cells: list[str]) -> Html:

@@ -3,8 +3,7 @@
 from nn.lab import formats
 from nn.lab.markup import html, tag
 from nn.lab.moments import Reading
-from nn.lab.panels.base import Panel
-from nn.lab.panels.comparison import pin_colour
+from nn.lab.panels.base import Panel, pin_colour
 from nn.plots import ActivationPlot, Curve, HistoryPlot
 from nn.plots.base import round_up
 
