@@ -20,6 +20,11 @@ def paint(name: str, bitmap: "Js") -> None:
     bitmap.close()
 
 
+def drop_first_plots() -> None:
+    """The pictures that the build drew are true only of the untouched page."""
+    document.documentElement.removeAttribute("data-first-plots")
+
+
 def apply(edits: "list[list[Any]]") -> None:
     focused = document.activeElement
     for name, key, value in edits:
@@ -33,12 +38,8 @@ def apply(edits: "list[list[Any]]") -> None:
 
 
 def obey(order: str, target: str) -> None:
-    if order == "mark":  # the epoch that Back should return to
-        window.history.replaceState(target, "")
-    elif order == "print":
+    if order == "print":
         window.setTimeout(lambda: window.print(), 0)
-    elif order in ("push", "replace"):
-        getattr(window.history, order + "State")(None, "", target)
     elif element := document.getElementById(target):
         getattr(element, {"open": "showModal", "scroll": "scrollIntoView"}.get(order, order))()
 

@@ -4,6 +4,7 @@ import json
 
 import dom
 import js
+from address import Address
 from js import document, window
 
 TYPE_CHECKING = False
@@ -23,6 +24,7 @@ class Line:
 
     def __init__(self, send_sizes: "Callable[[], bool]") -> None:
         self.send_sizes = send_sizes
+        self.address = Address()
         self.worker: Js = None
         self.queue: list[list[Any]] = []
         self.files = js.Array.new()  # all that were ever picked; the browser holds only handles
@@ -52,9 +54,13 @@ class Line:
         if action in ONLY_LATEST and self.queue and self.queue[-1][:2] == event[:2]:
             self.queue.pop()
         self.queue.append(event)
+        if not self.worker:  # an early Train is meant for all that is chosen before it can start
+            trains = [each for each in self.queue if each[0] == "train"]
+            self.queue = [each for each in self.queue if each[0] != "train"] + trains
         self.call()
 
     def send_file(self, action: str, file: "Js") -> None:
+        dom.drop_first_plots()
         self.expect("loading")
         self.send(action, "", {"file": self.files.push(file) - 1})
 
@@ -78,10 +84,13 @@ class Line:
         window.clearTimeout(self.timer)
         self.timer = window.setTimeout(then, milliseconds) if then else None
 
+    def wait_longer(self) -> None:
+        """The worker is waiting for a download that is still moving."""
+        if self.busy:
+            self.after(SILENCE, self.give_up)
+
     def receive(self, event: "Js") -> None:
         data = event.data
-        if hasattr(data, "alive"):
-            self.after(SILENCE, self.give_up)
         if not hasattr(data, "reply") or document.body.getAttribute("data-state") == "error":
             return
         state, edits, orders, wait, canvases = json.loads(data.reply)
@@ -94,12 +103,15 @@ class Line:
             dom.paint(name, data.bitmaps[index])
         dom.apply([edit for edit in edits if self.is_due(edit, touched)])
         for order, target in orders:
-            if order not in ADDRESS_ORDERS or "address" not in pending:
+            if order not in ADDRESS_ORDERS:
                 dom.obey(order, target)
+            elif "address" not in pending:
+                self.address.obey(order, target)
         for file in data.downloads:
             dom.save(file)
         if state != "running" and self.send_sizes():  # the edits have resized a canvas
             state = "loading"
+        dom.drop_first_plots()
         document.body.setAttribute("data-started", "")
         document.body.setAttribute("data-answering", "")
         if not pending or state == "running":

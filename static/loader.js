@@ -1,29 +1,46 @@
 // Starts the two Pythons, and speaks for them when they cannot: progress, or what went wrong.
-import { watchDownloads } from "./downloads.js";
-import { runtime, startBytes } from "./site.js";
+import { isAppleHandheld } from "./apple.js";
+import { download, downloadStartFiles, isOurs, isOutdated, progress } from "./downloads.js";
+import { guardMicroPython } from "./guard.js";
+import { answerFetchesWith } from "./responses.js";
+import { runtime } from "./site.js";
 import "./storage.js";
 
 const RESTARTS_A_MINUTE = 3;
 const element = (id) => document.getElementById(id);
-const started = () => "started" in document.body.dataset;
-const [workerScript, pageScript] = element("pythons").content.children;
-let received = 0;
+const started = () => bodyHas("data-started");
+const startPython = (id) => document.body.append(element(id).content.firstElementChild.cloneNode());
 let restarts = [];
 
-// page.py awaits `lab.worker`, and sets `lab.reconnect` to hear of each replacement.
-const first = Promise.withResolvers();
-globalThis.lab = { worker: first.promise };
+// page.py awaits `lab.worker`. It sets `lab.reconnect` to hear of each replacement, and
+// `lab.downloading` to hear that the worker is silent for a reason.
+let announceWorker;
+globalThis.lab = { worker: new Promise((resolve) => (announceWorker = resolve)) };
 
-function report({ bytes, failure }) {
-  if (failure) return showFailure(failure);
-  if (!bytes) return;
+function showProgress() {
   signOfLife();
-  received += bytes;
-  element("loading-bar").value = received / startBytes;
-  element("loading-text").textContent =
-    received < startBytes
-      ? `Downloading Python: ${Math.floor((100 * received) / startBytes)}%`
-      : "Starting NumPy and Matplotlib…";
+  lab.downloading?.();
+  if (started() || !element("loading-bar")) return;
+  const percent = Math.min(Math.floor((100 * progress.received) / progress.expected), 100);
+  if (percent / 100 === element("loading-bar").value) return;
+  element("loading-bar").value = percent / 100;
+  element("loading-text").textContent = percent < 100 ? `Loading Python: ${percent}%` : "Starting Python…";
+}
+
+// What the worker may ask of this thread. Each answer goes back on the port that came with it.
+const services = {
+  isAppleHandheld,
+  isOutdated,
+  download,
+};
+
+async function serve({ service, argument }, port) {
+  try {
+    const result = await services[service](argument);
+    port.postMessage({ result }, result instanceof ArrayBuffer ? [result] : []);
+  } catch ({ message }) {
+    port.postMessage({ error: message });
+  }
 }
 
 function adopt(worker) {
@@ -38,36 +55,49 @@ function adopt(worker) {
     element("message").textContent = "Python stopped. Starting it again…";
     delete document.body.dataset.answering;
     signOfLife();
-    document.body.append(workerScript.cloneNode());
+    startPython("worker-script");
   };
   worker.onerror = ({ error, message }) => died(String(error ?? message));
   worker.ready.catch(() => {}); // onerror hears of it too
-  worker.addEventListener("message", ({ data }) => {
-    if (data.failure) died(data.failure);
+  worker.addEventListener("message", ({ data, ports }) => {
+    if (data.service) serve(data, ports[0]);
+    else if (data.failure) died(data.failure);
     else if (data.lock) navigator.locks.request(data.lock, () => died("Its worker was ended."));
     else if (data.started && started()) lab.reconnect(worker);
-    else if (data.started) first.resolve(worker);
-    else report(data);
+    else if (data.started) announceWorker(worker);
   });
   lab.giveUp = died;
 }
 
-// Only once the page is up, so that the two do not compete for the connection.
-function saveForOffline() {
-  try {
-    navigator.serviceWorker?.register("offline.js").catch(() => {});
-  } catch {} // storage is blocked, and the page works without
+async function saveForOffline() {
+  const { serviceWorker } = navigator;
+  const announce = () => serviceWorker.controller?.postMessage(import.meta.url);
+  serviceWorker.addEventListener("controllerchange", announce);
+  await serviceWorker.register("offline.js");
+  announce();
+}
+
+function parsed() {
+  if (document.readyState !== "loading") return Promise.resolve();
+  return new Promise((done) => document.addEventListener("DOMContentLoaded", done));
 }
 
 async function start() {
-  watchDownloads(report);
+  progress.addEventListener("progress", showProgress);
+  downloadStartFiles(location.hash.slice(1), ({ message }) => showFailure(message));
+  answerFetchesWith(download, isOurs);
+  guardMicroPython();
   addEventListener("unhandledrejection", ({ reason }) => started() || showFailure(String(reason)));
+  await parsed();
+  if (failure) return;
   const { hooks } = await import(`${runtime}/pyscript/core.js`);
   hooks.main.onWorker.add((_, worker) => adopt(worker));
   hooks.main.onReady.add(({ interpreter }) => (lab.micropython = interpreter));
-  document.body.append(pageScript.cloneNode(), workerScript.cloneNode());
-  await first.promise;
-  setTimeout(saveForOffline, 1000);
+  startPython("worker-script");
+  startPython("page-script");
+  await lab.worker;
+  // Once the page is up, so that the two do not compete. If storage is blocked, it works without.
+  setTimeout(() => saveForOffline().catch(() => {}), 1000);
 }
 
-if (document.body.dataset.state !== "error") start().catch((error) => showFailure(String(error)));
+if (!failure) start().catch((error) => showFailure(String(error)));

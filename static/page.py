@@ -14,11 +14,14 @@ if TYPE_CHECKING:
     from dom import Js
 
 STROKES = ("sketch", "scribble")
+KEEP_FIRST_PLOTS = ("train", "step", "reset", "tab", "share", "save")  # they change no setting
 
 
 def act(element: "Js", attribute: str, value: str = "") -> None:
     is_switch = element.getAttribute("type") == "checkbox"
     starts = element.hasAttribute("data-starts") and document.body.hasAttribute("data-started")
+    if element.getAttribute(attribute) not in KEEP_FIRST_PLOTS:
+        dom.drop_first_plots()
     line.expect("running" if starts else "loading")
     line.touched.add(element.id)
     value = value or (str(int(element.checked)) if is_switch else element.value)
@@ -31,6 +34,10 @@ def on_click(event: "Js") -> None:
         if element.id == "train":  # at once, so that a second click means the opposite
             playing = element.getAttribute("data-arg") == "play"
             element.setAttribute("data-arg", "pause" if playing else "play")
+            if not document.body.hasAttribute("data-started"):
+                document.getElementById("train-label").textContent = (
+                    "Waiting…" if playing else "Train"
+                )
     elif element := event.target.closest("[data-copy]"):
         dom.copy(element)
     elif element := event.target.closest("[data-paste]"):
@@ -129,6 +136,7 @@ def send_sizes(*_: object) -> bool:
 
 def send_address(event: "Js" = None) -> None:
     line.stop_typing()
+    line.address.forget()
     line.expect("loading")
     epoch = window.history.state if event else None  # left there by the order "mark"
     fragment = window.location.hash + (f"&at={epoch}" if epoch else "")
@@ -173,4 +181,5 @@ send_address()
 send_sizes()
 document.getElementById("app").disabled = False
 js.lab.reconnect = reconnect
+js.lab.downloading = line.wait_longer
 js.lab.worker.then(line.connect)

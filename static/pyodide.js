@@ -1,45 +1,66 @@
-// PyScript loads this in the worker in place of Pyodide, so that start-up can be followed.
-import { watchDownloads } from "./downloads.js";
-import "./storage.js";
+// PyScript loads this in the worker in place of Pyodide, so that the page does the downloading.
+import { refuseWasmGC } from "./apple.js";
+import { answerFetchesWith } from "./responses.js";
 import { extras, runtime } from "./site.js";
+import "./storage.js";
 
-const plainFetch = fetch;
-const folder = new URL(`${runtime}/pyodide/`, import.meta.url).href;
-watchDownloads(postMessage);
+// What Python runs before all else. Starting up makes many objects and no garbage. PyScript would
+// compile its own package, which is all about the DOM and of no use here.
+const FIRST_LINES = `
+import gc, sys
+gc.disable()
+sys.modules["pyscript"] = type(sys)("pyscript")
+`;
+
+const absolute = (path) => new URL(path, import.meta.url).href;
+const folder = absolute(`${runtime}/pyodide/`);
+
+// One of loader.js's `services`.
+function askPage(service, argument) {
+  return new Promise((resolve, reject) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = ({ data }) => {
+      port1.close();
+      if ("error" in data) reject(new Error(data.error));
+      else resolve(data.result);
+    };
+    postMessage({ service, argument }, [port2]);
+  });
+}
+
+// Pyodide would only log that a file of its own had failed, and then hang.
+async function downloadOrStop(url) {
+  try {
+    return await askPage("download", url);
+  } catch (error) {
+    postMessage({ failure: error.message });
+    throw error;
+  }
+}
+
+answerFetchesWith(downloadOrStop, (url) => [folder, absolute(".")].some((ours) => url.startsWith(ours)));
 addEventListener("unhandledrejection", ({ reason }) => postMessage({ failure: String(reason) }));
 
-// Fetched rather than imported, so that they count as progress and their MIME type cannot matter.
-const modules = Promise.all(
-  ["pyodide.mjs", "pyodide.asm.mjs"].map(async (name) => {
-    const source = await (await fetch(folder + name)).arrayBuffer();
-    return import(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
-  }),
-);
+// For worker.py. An extra is what only some users need, so its failure is not the page's.
+globalThis.downloadWheel = (name) => downloadOrStop(folder + pyodide.lockfile.packages[name].file_name);
+globalThis.downloadExtra = (name) => askPage("download", absolute(extras[name]));
+globalThis.isOutdated = () => askPage("isOutdated");
 
 // The lock is freed only when this worker dies, which is how the page gets to know.
 const lock = `perceptron-lab ${Math.random()}`;
 navigator.locks?.request(lock, () => new Promise(() => postMessage({ lock }))).catch(() => {});
 
-// What only some users need. Its failure is not the page's, so it goes unwatched.
-globalThis.fetchExtra = async (name) => {
-  const [path, size] = extras[name];
-  const stall = new AbortController();
-  let timer;
-  const wait = () => (clearTimeout(timer), (timer = setTimeout(() => stall.abort(), 30_000)));
-  wait();
-  const { body } = await plainFetch(new URL(path, import.meta.url), { signal: stall.signal });
-  const transform = (chunk, next) => (wait(), postMessage({ alive: true }), next.enqueue(chunk));
-  const bytes = await new Response(body.pipeThrough(new TransformStream({ transform }))).arrayBuffer();
-  if (bytes.byteLength !== size) throw new Error(`${name} did not arrive whole`);
-  return bytes;
-};
+// Downloaded rather than imported, so that they are checked and their MIME type cannot matter.
+async function imported(name) {
+  const source = await downloadOrStop(folder + name);
+  return import(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
+}
 
 export async function loadPyodide(options) {
-  const [pyodide, { default: createPyodideModule }] = await modules;
-  // Starting up makes many objects and no garbage.
-  const fsInit = (files, { sitePackages }) =>
-    files.writeFile(`${sitePackages}/sitecustomize.py`, "import gc; gc.disable()");
-  options = { ...options, createPyodideModule, fsInit, indexURL: folder };
+  if (await askPage("isAppleHandheld")) refuseWasmGC();
+  const [pyodide, glue] = await Promise.all(["pyodide.mjs", "pyodide.asm.mjs"].map(imported));
+  const fsInit = (files, { sitePackages }) => files.writeFile(`${sitePackages}/sitecustomize.py`, FIRST_LINES);
+  options = { ...options, createPyodideModule: glue.default, fsInit, indexURL: folder };
   // The global lets the console, and the benchmarks, look inside.
   return (globalThis.pyodide = await pyodide.loadPyodide(options));
 }

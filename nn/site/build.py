@@ -27,10 +27,9 @@ def _site() -> dict[str, bytes]:
     everything = b"".join([*app.values(), page.index("", home, packed)])
     app_home = "app/" + hashlib.sha256(everything).hexdigest()[:12]
     files |= {f"{app_home}/{name}": data for name, data in app.items()}
-    files["offline.js"] = page.service_worker(app_home, {n: len(d) for n, d in files.items()})
-    notices = [(page.ROOT / name).read_bytes() for name in ("LICENSE", "THIRD_PARTY.md")]
+    files["offline.js"] = page.service_worker(app_home, files)
     # Without .nojekyll, GitHub Pages may drop files whose names start with an underscore.
-    files |= {".nojekyll": b"", "NOTICES.txt": b"\n".join(notices)}
+    files |= {".nojekyll": b"", "NOTICES.txt": app["NOTICES.txt"]}
     return files | {"index.html": page.index(app_home, home, packed)}
 
 

@@ -72,9 +72,14 @@ def npm_package(spec: str, digest: str) -> Path:
     return cached(spec.lstrip("@").replace("/", "-") + ".tgz", digest, pack)
 
 
-def pip_download(requirement: str, folder: Path) -> Path:
-    """A pure-Python wheel, whichever Python this is."""
-    options = ["--no-deps", "--only-binary=:all:", "--python-version=3.12", "--platform=any"]
+def pip_wheel(requirement: str, digest: str, platform: str = "any") -> Path:
+    name = requirement.replace("==", "-") + ".whl"
+    return cached(name, digest, partial(pip_download, requirement, platform=platform))
+
+
+def pip_download(requirement: str, folder: Path, platform: str = "any") -> Path:
+    """The same wheel, whichever Python and system this is."""
+    options = ["--no-deps", "--only-binary=:all:", "--python-version=3.12", "--platform", platform]
     command = [sys.executable, "-m", "pip", "download", "--quiet", *options, requirement]
     result = subprocess.run([*command, "--dest", str(folder)], capture_output=True, text=True)
     if result.returncode:

@@ -1,7 +1,5 @@
 """The page's own files: HTML from its template, CSS, scripts, thumbnails and the `nn` package."""
 
-import base64
-import hashlib
 import io
 import json
 import tomllib
@@ -12,7 +10,6 @@ from tempfile import TemporaryDirectory
 
 from jinja2 import Environment, FileSystemLoader
 
-from nn.data import bundled
 from nn.data.generated import LETTERS
 from nn.lab.catalog import SOURCES
 from nn.lab.choices import resolve
@@ -27,6 +24,9 @@ from nn.lab.trials import SWEEPS
 from nn.lab.worksheet import EXAMPLES
 from nn.plots import DARK, LIGHT, Sheet, Theme
 from nn.plots.thumbnail import Thumbnail
+from nn.site import first_plots
+from nn.site.licences import licence_texts
+from nn.site.manifest import integrity, site_module
 from nn.site.runtime import repack
 
 PACKAGE = Path(__file__).parents[1]
@@ -34,55 +34,46 @@ PACKAGE = Path(__file__).parents[1]
 ROOT = PACKAGE / "site/web" if (PACKAGE / "site/web").is_dir() else PACKAGE.parent
 STATIC = ROOT / "static"
 
-_SERVED = (
-    "loader.js",
-    "downloads.js",
-    "storage.js",
-    "pyodide.js",
-    "page.py",
-    "line.py",
-    "dom.py",
-    "worker.py",
-    "icon.svg",
-)
+_MODULES = ("apple.js", "downloads.js", "guard.js", "responses.js", "storage.js")  # loader.js's
+_PAGE_IMPORTS = ("address.py", "dom.py", "line.py")
+_SERVED = ("loader.js", "pyodide.js", "page.py", "worker.py", "icon.svg", *_MODULES, *_PAGE_IMPORTS)
 _PLUGINS = ("codemirror", "deprecations-manager", "donkey", "error", "py-editor", "py-game",
             "py-terminal")  # fmt: skip
 
 
 def app_files(packed: Path) -> dict[str, bytes]:
     """For the folder app/<hash>/, beside runtime/<hash>/, which is a copy of `packed`."""
-    runtime = f"../../runtime/{packed.name}"
     SHELVES.append(packed / "extras")
     files = {name: (STATIC / name).read_bytes() for name in _SERVED}
     files["nn.zip"] = _package(packed)
+    files["site.js"] = site_module(files, packed)
+    files["NOTICES.txt"] = notices(packed)
     files |= {f"thumbnails/{key}.png": _thumbnail(key) for key in SOURCES}
-    extras = {
-        p.name: (f"{runtime}/extras/{p.name}", p.stat().st_size)
-        for p in sorted(packed.glob("extras/*"))
-    }
-    for path in sorted(bundled.FOLDER.glob("*.gz")):
-        # Not as .gz, which some servers would unpack on the way.
-        files[f"{path.name}.bin"] = path.read_bytes()
-        extras[path.name] = f"{path.name}.bin", path.stat().st_size
-    fetched = [p for p in packed.glob("pyodide/*") if p.suffix in (".wasm", ".whl", ".zip", ".mjs")]
-    fetched.append(packed / "micropython/micropython.wasm")
-    start = sum(path.stat().st_size for path in fetched) + len(files["nn.zip"])
-    facts = {"runtime": runtime, "startBytes": start, "extras": extras}
-    lines = (f"export const {name} = {json.dumps(value)};\n" for name, value in facts.items())
-    return files | {"site.js": "".join(lines).encode()}
+    return files | first_plots.pictures()
+
+
+def notices(packed: Path) -> bytes:
+    ours = [(ROOT / name).read_text("utf-8") for name in ("LICENSE", "THIRD_PARTY.md")]
+    # The byte-order mark is for hosts that name no encoding.
+    return "\n".join([*ours, licence_texts(packed)]).encode("utf-8-sig")
 
 
 def index(app: str, runtime: str, packed: Path) -> bytes:
     templates = Environment(
         loader=FileSystemLoader(ROOT), autoescape=True, trim_blocks=True, lstrip_blocks=True
     )
-    failure = (STATIC / "failure.js").read_text("utf-8")
+    inline = "".join(
+        (STATIC / name).read_text("utf-8") for name in ("failure.js", "first-plots.js")
+    )
     page = templates.get_template("index.html").render(
         app=app,
         config=_config(app),
-        style=_stylesheet(),
-        failure=failure,
-        failure_hash=base64.b64encode(hashlib.sha256(failure.encode()).digest()).decode(),
+        style=_stylesheet() + first_plots.stylesheet(app),
+        first_texts=first_plots.texts(),
+        inline=inline,
+        inline_hash=integrity(inline.encode()),
+        modules=[*_MODULES, "site.js"],
+        page_imports={f"{app}/{name}": "" for name in _PAGE_IMPORTS},
         runtime=runtime,
         pyscript=sorted(path.name for path in packed.glob("pyscript/*.js")),
         settings=SETTINGS,
@@ -100,8 +91,9 @@ def index(app: str, runtime: str, packed: Path) -> bytes:
     return page.encode()
 
 
-def service_worker(app: str, sizes: dict[str, int]) -> bytes:
-    head = f"const APP = {json.dumps(app)};\nconst SIZES = {json.dumps(sizes, indent=1)};\n\n"
+def service_worker(app: str, files: dict[str, bytes]) -> bytes:
+    digests = json.dumps({path: integrity(data) for path, data in files.items()}, indent=1)
+    head = f"const APP = {json.dumps(app)};\nconst DIGESTS = {digests};\n\n"
     return head.encode() + (STATIC / "offline.js").read_bytes()
 
 
@@ -123,15 +115,25 @@ def _stylesheet() -> str:
         f"@media screen and (prefers-color-scheme: dark) {{{variables(DARK)}}}",
     ]
     palette += [f".class-{i} {{ --colour: var(--class-{i}); }}" for i in range(len(LIGHT.classes))]
-    return "\n".join(palette + [path.read_text("utf-8") for path in sorted(STATIC.glob("css/*"))])
+    return "\n".join(palette + [path.read_text("utf-8") for path in _sources(STATIC, ".css")])
+
+
+def _sources(folder: Path, *endings: str) -> list[Path]:
+    """Without the hidden files that systems and editors leave, such as .DS_Store and ._page.css."""
+    return [
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.suffix in endings
+        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+    ]
 
 
 def _package(packed: Path) -> bytes:
     with TemporaryDirectory() as folder:
         path = Path(folder) / "nn.zip"
         with zipfile.ZipFile(path, "w") as archive:
-            for source in sorted(PACKAGE.rglob("*")):
-                if source.suffix in (".py", ".csv") and not source.is_relative_to(PACKAGE / "site"):
+            for source in _sources(PACKAGE, ".py", ".csv"):
+                if not source.is_relative_to(PACKAGE / "site"):
                     archive.writestr(
                         source.relative_to(PACKAGE.parent).as_posix(), source.read_bytes()
                     )

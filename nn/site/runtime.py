@@ -14,6 +14,7 @@ from filelock import FileLock
 from fontTools import subset
 from fontTools.ttLib import TTFont
 
+from nn.data import bundled
 from nn.site import extras
 from nn.site.downloads import (
     WHEELS_RELEASE,
@@ -23,16 +24,18 @@ from nn.site.downloads import (
     run_node,
     sha256,
 )
+from nn.site.licences import write_licences
 
 HERE = Path(__file__).parent
+# These change as seldom as the runtime, so beside it an open tab still finds them after a redeploy.
+_DATASETS = sorted(bundled.FOLDER.glob("[!.]*.gz"))
 
 # folder: npm package, its SHA-256, and the files to take from it
 PACKAGES = {
     "pyscript": (
         "@pyscript/core@0.7.31",
         "b2ca1a0c0956aebd990a7c8524cca1eb061444a8319a7264d2f31ef30bea276a",
-        ["LICENSE", "dist/core.js", "dist/core-*.js", "dist/error-*.js",
-         "dist/pyodide_graph-*.js"],
+        ["LICENSE", "dist/core.js", "dist/core-*.js", "dist/error-*.js"],
     ),
     "micropython": (
         "@micropython/micropython-webassembly-pyscript@1.28.0-6",
@@ -62,10 +65,8 @@ WHEELS = (
 
 def runtime() -> Path:
     """The packed runtime. Its name changes whenever the way of making it does."""
-    recipe = b"".join(
-        (HERE / name).read_bytes()
-        for name in ("runtime.py", "repack.py", "repack.mjs", "extras.py")
-    )
+    scripts = ("runtime.py", "repack.py", "repack.mjs", "extras.py", "licences.py")
+    recipe = b"".join(path.read_bytes() for path in [*(HERE / s for s in scripts), *_DATASETS])
     folder = cache_folder() / "runtime" / hashlib.sha256(recipe).hexdigest()[:12]
     record = folder.with_suffix(".json")
     folder.parent.mkdir(exist_ok=True)
@@ -131,6 +132,9 @@ def _pack(folder: Path) -> None:
     (folder / "extras").mkdir()
     extras.write_mnist(folder / "extras/mnist.npz")
     extras.write_readers(folder / "extras/readers.zip")
+    for dataset in _DATASETS:  # not as .gz, which some servers would unpack on the way
+        shutil.copy(dataset, folder / f"extras/{dataset.name}.bin")
+    write_licences(folder)
     print("Compiling the runtime to bytecode", flush=True)
     _trim_font(pyodide / entries["matplotlib"]["file_name"])
     repack(folder, folder)
