@@ -17,9 +17,9 @@ def chromium_path() -> str | None:
     return shutil.which("chromium") or shutil.which("chromium-browser")
 
 
-def launch_chromium(playwright: Playwright) -> Browser:
+def launch_chromium(playwright: Playwright, *arguments: str) -> Browser:
     """The one on PATH, or else Playwright's own."""
-    return playwright.chromium.launch(executable_path=chromium_path())
+    return playwright.chromium.launch(executable_path=chromium_path(), args=arguments)
 
 
 def launch_firefox(playwright: Playwright) -> Browser:

@@ -1,5 +1,6 @@
 import pytest
 from driver import Driver
+from filelock import FileLock
 from playwright.sync_api import sync_playwright
 from serving import Site
 
@@ -23,10 +24,21 @@ def browser(playwright):
 
 
 @pytest.fixture(scope="session")
-def built(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("site")
-    build(folder)
-    (folder / "blank.html").write_text('<link rel="icon" href="data:,">')
+def quick_browser(playwright):
+    """For tabs that start and do little. Optimising their WebAssembly would not pay."""
+    with launch_chromium(playwright, "--js-flags=--liftoff-only") as launched:
+        yield launched
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory, worker_id):
+    """Once for all the test processes, whose own folders have one parent."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base if worker_id == "master" else base.parent) / "site"
+    with FileLock(folder.with_suffix(".lock")):
+        if not (folder / "blank.html").exists():
+            build(folder)
+            (folder / "blank.html").write_text('<link rel="icon" href="data:,">')
     return folder
 
 
@@ -47,12 +59,12 @@ def lab(_open_tab):
 
 
 @pytest.fixture
-def new_tab(browser, built):
+def new_tab(quick_browser, built):
     """Makes tabs with empty caches, on a server of their own."""
     tabs = []
 
     def make(**options):
-        tabs.append(Driver(browser.new_context(**LAPTOP | options), site))
+        tabs.append(Driver(quick_browser.new_context(**LAPTOP | options), site))
         return tabs[-1]
 
     with Site(built) as site:

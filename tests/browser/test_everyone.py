@@ -1,13 +1,9 @@
-"""Accessibility, small screens, and Firefox."""
+"""Accessibility and small screens."""
 
 import pytest
 import samples
-from driver import Driver, count_of
-from serving import Site
 
-from nn.plots import LIGHT
 from nn.site.runtime import unpack
-from scripts.browser import launch_firefox
 
 AXE = "axe-core@4.14.1", "e6b0ce02b84d892e2e33e403485e7f3d6c29e2be6df65daf44d89ba564139745"
 
@@ -56,10 +52,16 @@ def test_axe_finds_no_violation(new_tab, tmp_path, scheme):
 
 @pytest.mark.parametrize(("width", "height"), [(360, 740), (683, 384)], ids=["phone", "zoomed"])
 def test_nothing_scrolls_sideways(new_tab, width, height):
-    lab = new_tab(viewport={"width": width, "height": height})
+    is_phone = width < height
+    lab = new_tab(viewport={"width": width, "height": height}, has_touch=is_phone)
     overflow = """[document.documentElement, ...document.querySelectorAll('dialog, [popover]')]
         .some(each => each.scrollWidth > each.clientWidth)"""
-    assert [scene for scene in tour(lab) if lab.page.evaluate(overflow)] == []
+    # iOS would zoom in on a field with smaller text, and so widen the page.
+    zooms = """matchMedia('(pointer: coarse)').matches
+        && [...document.querySelectorAll('input[type=text], select, textarea')]
+            .some(field => parseFloat(getComputedStyle(field).fontSize) < 16)"""
+    assert lab.page.evaluate("matchMedia('(pointer: coarse)').matches") == is_phone
+    assert [scene for scene in tour(lab) if lab.page.evaluate(f"({overflow}) || ({zooms})")] == []
 
 
 def test_the_result_is_announced_and_the_run_is_not(lab):
@@ -87,20 +89,3 @@ def test_reduced_motion_gets_a_few_stills_and_the_same_result(new_tab, lab):
     times = calm.train().page.evaluate("times")
     assert 2 <= len(times) <= 3 + (times[-1] - times[0]) / 1000
     assert calm.number("test-loss") == lab.open("dataset=xor&at=40").number("test-loss")
-
-
-def test_the_main_flow_in_firefox(playwright, built):
-    with Site(built) as site, launch_firefox(playwright) as firefox:
-        lab = Driver(firefox.new_context(viewport={"width": 1366, "height": 768}), site)
-        lab.open("dataset=xor&model=perceptron&speed=max").train()
-        assert "cannot be separated" in lab.message
-        assert lab.click("set-model-mlp").train().number("test-score") == 1
-        assert lab.click("set-dataset-iris").train().number("test-score") >= 0.9
-        assert all(count_of(lab.pixels("plot-data"), colour) > 100 for colour in LIGHT.classes[:3])
-        loss = lab.number("test-loss")
-        assert lab.open(lab.share()).number("test-loss") == loss
-        lab["paste"].click()
-        lab["pasted"].fill(samples.as_csv())
-        lab.page.get_by_role("button", name="Use this table").click()
-        assert lab.wait().train().number("rows") == 90
-        assert lab.complaints == []

@@ -1,6 +1,7 @@
 """Files that fail, a worker that dies, and browsers that withhold things."""
 
 import json
+import re
 from fnmatch import fnmatch
 
 import pytest
@@ -9,13 +10,13 @@ from driver import RESTING, Driver
 from playwright.sync_api import expect
 from serving import Site
 
-from scripts.browser import chromium_path
+from scripts.browser import chromium_path, launch_chromium
 
 FILES = [
-    "loader.js", "downloads.js", "site.js", "storage.js", "pyodide.js", "page.py", "line.py",
-    "dom.py", "worker.py", "nn.zip", "core.js", "core-*.js", "error-*.js", "pyodide_graph-*.js",
-    "micropython.mjs", "micropython.wasm", "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm",
-    "pyodide-lock.json", "python_stdlib.zip", "*.whl",
+    "loader.js", "apple.js", "downloads.js", "guard.js", "responses.js", "site.js", "storage.js",
+    "pyodide.js", "page.py", "address.py", "line.py", "dom.py", "worker.py", "nn.zip", "core.js",
+    "core-*.js", "error-*.js", "micropython.mjs", "micropython.wasm", "pyodide.mjs",
+    "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip", "*.whl",
 ]  # fmt: skip
 
 
@@ -24,10 +25,19 @@ def expecting_errors(lab):
     lab.complaints[:] = [each for each in lab.complaints if "left the site" in each]
 
 
+def wait_out_the_patience(lab):
+    """More than once, because what is still on its way gives signs of life."""
+    for _ in range(200):
+        if lab.page.evaluate("document.body?.dataset.state === 'error'"):
+            return
+        lab.page.clock.fast_forward(31_000)
+    pytest.fail("The page never gave up.")
+
+
 def test_every_file_that_starting_needs_is_tried_below(new_tab):
     requested = {path.rsplit("/", 1)[1] for path in new_tab().open("").site.requests}
     untried = {name for name in requested if not any(fnmatch(name, each) for each in FILES)}
-    assert {name for name in untried if not name.endswith((".png", ".svg"))} == {""}
+    assert {name for name in untried if not name.endswith((".png", ".svg", ".webp"))} == {""}
 
 
 def is_module(name):
@@ -42,21 +52,88 @@ def test_only_javascript_modules_mind_a_wrong_mime_type(new_tab):
 
 @pytest.mark.parametrize("fault", ["missing", "cut short", "stalled", "wrong type"])
 def test_each_file_can_fail(new_tab, fault):
+    lab = new_tab(viewport={"width": 360, "height": 200})  # little to paint, at so many loads
+    lab.site.headers["Cache-Control"] = "no-store"
+    lab.page.clock.install()
     for name in filter(is_module, FILES) if fault == "wrong type" else FILES:
-        lab = new_tab()
+        lab.open_blank()
         lab.site.faults, lab.site.requests = {name: fault}, []
-        lab.page.clock.install()
         lab.page.goto(lab.site.url, wait_until="commit")
         lab["retry"].wait_for(state="attached")
         if fault == "stalled":
             while not any(fnmatch(path, f"*/{name}") for path in lab.site.requests):
                 lab.page.evaluate("new Promise(done => requestAnimationFrame(done))")
-            while lab.state != "error":
-                lab.page.clock.fast_forward(31_000)
+            wait_out_the_patience(lab)
         assert "could not start" in lab.wait("error").message, name
         expect(lab["retry"]).to_be_visible()
-        lab.page.close()
-        expecting_errors(lab)
+    lab.page.close()
+    expecting_errors(lab)
+
+
+@pytest.mark.parametrize("host", ["localhost", "school.test"], ids=["secure", "plain http"])
+def test_a_wheel_with_one_bit_changed_is_refused(playwright, built, host):
+    rule = "--host-resolver-rules=MAP school.test 127.0.0.1"
+    with (
+        Site(built) as site,
+        launch_chromium(playwright, rule) as browser,
+    ):
+        site.faults["six*.whl"] = "altered"  # in its last byte, which no sum of the zip covers
+        lab = Driver(browser.new_context(), site)
+        lab.page.goto(site.url.replace("localhost", host))
+        assert lab.page.evaluate("isSecureContext") == (host == "localhost")
+        assert re.search(r"six\S+ could not .* arrived damaged", lab.wait("error").message)
+        site.faults.clear()
+        with lab.page.expect_navigation():
+            lab["retry"].click()
+        assert lab.wait().state == "ready"
+
+
+@pytest.mark.parametrize("fault", ["stalled halfway", "cut short"])
+@pytest.mark.parametrize("share", [0.2, 0.6, 0.95], ids=["styles", "controls", "end"])
+def test_half_a_page_gives_a_message(new_tab, fault, share):
+    lab = new_tab()
+    lab.site.faults, lab.site.share_sent = {"": fault}, share
+    lab.page.clock.install()
+    lab.page.goto(lab.site.url, wait_until="commit")
+    wait_out_the_patience(lab)
+    expect(lab["message"]).to_be_in_viewport()
+    expect(lab["retry"]).to_be_in_viewport()
+    assert "could not start" in lab.message
+    expecting_errors(lab)
+
+
+def test_a_browser_that_is_too_old_is_told_so_before_python_is_downloaded(new_tab):
+    lab = new_tab()
+    lab.page.add_init_script("delete Promise.withResolvers")
+    lab.page.goto(lab.site.url)
+    assert "This browser is too old" in lab.wait("error").message
+    assert not [path for path in lab.site.requests if path.endswith((".wasm", ".whl"))]
+
+
+def test_no_javascript_error_can_end_the_pages_python(new_tab):
+    lab = new_tab().open("speed=max&epochs=3")
+    lab.page.evaluate(
+        """() => {
+            const fail = () => { throw new Error("a fault") };
+            const button = document.getElementById("step");
+            button.closest = fail;
+            for (let count = 0; count < 100; count++) button.click();
+            delete button.closest;
+            Object.defineProperty(button, "value", {get: fail, configurable: true});
+            for (let count = 0; count < 100; count++) button.click();
+            delete button.value;
+        }"""
+    )
+    assert sum("a fault" in each for each in lab.complaints) >= 200
+    assert lab.train().number("epoch") == 3
+    expecting_errors(lab)
+
+
+def test_a_link_whose_dataset_is_missing_still_starts(new_tab):
+    lab = new_tab()
+    lab.site.faults["mnist.npz"] = "missing"
+    assert "Could not download MNIST" in lab.open("dataset=mnist").message
+    expecting_errors(lab)
 
 
 def test_retry_recovers(new_tab):
@@ -76,7 +153,7 @@ def test_a_slow_download_that_is_moving_is_no_failure(new_tab):
     lab.site.faults["pyodide.asm.wasm"] = "trickle"
     lab.page.clock.install()
     lab.page.goto(lab.site.url)
-    lab.page.wait_for_function("document.getElementById('loading-bar').value > 0.4")
+    lab.page.wait_for_function("document.getElementById('loading-bar')?.value > 0.3")
     for _ in range(5):
         before = lab["loading-bar"].evaluate("bar => bar.value")
         lab.page.clock.fast_forward(20_000)

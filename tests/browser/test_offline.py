@@ -3,42 +3,31 @@
 import shutil
 
 import pytest
+import samples
+from deploying import app_of, is_saved, redeploy
 from driver import Driver
+from engines import UNTIL
+from playwright.sync_api import expect
 from serving import Site
-
-UNTIL_SAVED = """async app => {
-    const scope = new URL(".", location).href;
-    for (;;) {
-        const page = await caches.match(`${scope}${app}/index.html`);
-        const {installing, waiting, active} = await navigator.serviceWorker.getRegistration() ?? {};
-        const settled = !installing && !waiting && active?.state === "activated";
-        if (page && settled && active.scriptURL.startsWith(scope)) return;
-        await new Promise(requestAnimationFrame);
-    }
-}"""
-
-
-def app_of(folder):
-    return next((folder / "app").iterdir())
 
 
 def wait_until_saved(lab, folder):
-    lab.page.evaluate(UNTIL_SAVED, f"app/{app_of(folder).name}")
+    lab.page.evaluate(UNTIL, is_saved(folder))
 
 
-def redeploy(folder):
-    """A new version of the app on the same runtime; the old one's files are gone."""
-    old = app_of(folder)
-    old.rename(old.with_name("f" * len(old.name)))
-    for name in ("index.html", "offline.js"):
-        text = (folder / name).read_text("utf-8").replace(old.name, "f" * len(old.name))
-        (folder / name).write_text(text.replace("<title>", "<title>New "), "utf-8")
+def saved_paths(lab):
+    return lab.page.evaluate(
+        """async () => {
+            const [name] = await caches.keys();
+            return (await (await caches.open(name)).keys()).map(({url}) => url);
+        }"""
+    )
 
 
 @pytest.fixture
-def visit(browser, built, tmp_path):
+def visit(quick_browser, built, tmp_path):
     shutil.copytree(built, tmp_path, dirs_exist_ok=True)
-    with Site(tmp_path) as site, browser.new_context() as context:
+    with Site(tmp_path) as site, quick_browser.new_context() as context:
         site.headers["Cache-Control"] = "no-store"  # so that the browser's own cache is no help
         lab = Driver(context, site).open("speed=max")
         wait_until_saved(lab, tmp_path)
@@ -52,10 +41,87 @@ def go_offline_and_reload(lab):
     return lab.wait()
 
 
-def test_the_page_and_its_datasets_work_with_no_network(visit):
+def test_all_that_the_page_offers_works_with_no_network(visit, tmp_path):
+    offered = [path for path in tmp_path.glob("*/**/*") if path.is_file()]
+    saved = {url.removeprefix(visit.site.url) for url in saved_paths(visit)}
+    assert {path.relative_to(tmp_path).as_posix() for path in offered} <= saved
     lab = go_offline_and_reload(visit)
     assert lab.click("set-dataset-wine").train().number("test-score") > 0.9
     assert lab.click("set-dataset-mnist").number("rows") == 12_000
+    lab["paste"].click()
+    lab["pasted"].fill(samples.as_csv())
+    lab.page.get_by_role("button", name="Use this table").click()
+    assert lab.wait().train().number("rows") == 90
+    lab["help-button"].click()
+    with lab.page.context.expect_page() as opened:
+        lab.page.get_by_role("link", name="Credits and licences").click()
+    expect(opened.value.locator("body")).to_contain_text("Damien P. George")
+
+
+def test_the_saved_page_stands_in_for_a_host_in_trouble(quick_browser, built):
+    # Secure like localhost, but to the service worker a host like any other.
+    with Site(built, "school.localhost") as site, quick_browser.new_context() as context:
+        site.headers["Cache-Control"] = "no-store"
+        lab = Driver(context, site).open("")
+        wait_until_saved(lab, built)
+        site.faults[""] = "forbidden"  # which is shown, and costs nothing that is saved
+        assert lab.page.reload().status == 403
+        for fault in ("overloaded", "stalled", "cut short", "stalled halfway"):
+            site.faults[""] = fault
+            lab.page.reload()
+            expect(lab["train"]).to_be_enabled(timeout=60_000)
+        assert lab.wait().state == "ready"
+
+
+def test_a_site_that_has_moved_is_followed(visit, built):
+    with Site(built) as new_home:
+        visit.site.faults["*"], visit.site.moved_to = "moved", new_home.url
+        for _ in range(2):
+            visit.page.goto(new_home.url + "blank.html")
+            visit.page.goto(visit.site.url + "#dataset=iris")
+            assert visit.page.url.startswith(new_home.url)
+        assert visit.wait().number("rows") == 150
+        visit.page.close()
+    visit.complaints.clear()  # the new home is another origin
+
+
+def test_another_app_at_the_same_address_is_left_alone(visit, tmp_path):
+    page, site = visit.page, visit.site
+    visit.open_blank()
+    page.set_content(f'<form method="post" action="{site.url}"><button name="a" value="1">Go')
+    page.get_by_role("button").click()
+    expect(page.locator("body")).to_have_text("a=1")
+    (tmp_path / "index.html").write_text('<link rel="icon" href="data:,">Another app')
+    page.goto(site.url)
+    expect(page.locator("body")).to_have_text("Another app")
+    page.evaluate(UNTIL, "navigator.serviceWorker.getRegistration().then(found => !found)")
+    page.evaluate(UNTIL, "caches.keys().then(names => !names.length)")
+
+
+def test_the_only_open_tab_keeps_its_files_through_a_redeploy(visit, tmp_path):
+    old = app_of(tmp_path).name
+    redeploy(tmp_path, runtime_too=True)
+    visit.page.evaluate("navigator.serviceWorker.getRegistration().then(found => found.update())")
+    wait_until_saved(visit, tmp_path)
+    assert visit.click("set-dataset-wine").number("rows") == 178
+    assert visit.upload("upload", "t.csv", samples.as_csv()).number("rows") == 90
+    visit.page.reload()
+    assert visit.wait().page.title().startswith("New")
+    gone = f"caches.match('app/{old}/nn.zip').then(found => !found)"  # once nothing needs them
+    visit.page.evaluate(UNTIL, gone)
+
+
+def test_without_a_service_worker_an_outdated_tab_asks_for_a_reload(quick_browser, built, tmp_path):
+    shutil.copytree(built, tmp_path, dirs_exist_ok=True)
+    with Site(tmp_path) as site, quick_browser.new_context(service_workers="block") as context:
+        lab = Driver(context, site).open("")
+        site.faults["cancer*"] = "unreachable"
+        assert "Check the connection" in lab.click("set-dataset-cancer").message
+        redeploy(tmp_path)
+        assert lab.click("set-dataset-wine").number("rows") == 178
+        redeploy(tmp_path, runtime_too=True)
+        assert "Reload the page" in lab.upload("upload", "t.csv", samples.as_csv()).message
+        assert lab.number("rows") == 178
 
 
 def test_a_redeploy_is_picked_up_whole_and_only_at_the_next_visit(visit, tmp_path):

@@ -1,4 +1,4 @@
-"""Loading, failing to load, and fitting the screen."""
+"""Loading, and fitting the screen."""
 
 import gzip
 import shutil
@@ -7,6 +7,8 @@ import sys
 from pathlib import Path
 
 import known_answers
+import pytest
+from engines import UNTIL
 from playwright.sync_api import expect
 from serving import PREFIX
 
@@ -18,8 +20,11 @@ ROOT = Path(__file__).parents[2]
 def test_progress_shows_and_an_early_train_is_honoured(new_tab):
     lab = new_tab()
     lab.site.faults["matplotlib*"] = "stalled"
-    lab.page.goto(lab.site.url + "#dataset=xor&speed=max")
+    lab.page.goto(lab.site.url)
     lab["train"].click()
+    expect(lab["train"]).to_have_text("Waiting…")
+    lab["set-dataset-xor"].click()
+    lab["set-speed"].select_option("max")
     lab.page.wait_for_function("document.getElementById('loading-bar').value > 0.5")
     assert (lab.state, lab["loading-bar"].evaluate("bar => bar.value < 1")) == ("loading", True)
     frame = lab["plot-network"].bounding_box()
@@ -33,6 +38,41 @@ def test_the_download_before_the_first_plots_is_at_most_11_mb(new_tab, built):
     lab = new_tab().open("")
     paths = {path.removeprefix(PREFIX) or "index.html" for path in lab.site.requests}
     assert sum(len(gzip.compress((built / path).read_bytes())) for path in paths) <= 11e6
+
+
+def test_python_comes_first_and_boots_while_the_wheels_are_held_up(new_tab):
+    lab = new_tab()
+    lab.site.faults["matplotlib*"] = "stalled"
+    with lab.page.expect_worker() as started:
+        lab.page.goto(lab.site.url)
+    has_numpy = """globalThis.pyodide?.runPython("import sys; 'nn' in sys.modules")"""
+    started.value.evaluate(UNTIL, has_numpy)
+    names = [path.rpartition("/")[2].partition("-")[0] for path in lab.site.requests]
+    assert names.index("pyodide.asm.wasm") < names.index("numpy") < names.index("matplotlib")
+    lab.site.released.set()
+    lab.wait()
+    large = [path for path in lab.site.requests if path.endswith((".wasm", ".whl", ".zip", ".mjs"))]
+    assert len(large) == len(set(large))
+
+
+@pytest.mark.parametrize("link", ["dataset=MNIST", "lesson=digits"])
+def test_a_link_to_mnist_asks_for_it_at_once_and_only_once(new_tab, link):
+    lab = new_tab()
+    lab.site.faults["pyodide.asm.wasm"] = "stalled"
+    with lab.page.expect_request("**/mnist.npz"):
+        lab.page.goto(f"{lab.site.url}#{link}")
+    lab.site.released.set()
+    assert lab.wait().number("rows") == 12_000
+    assert sum(path.endswith("mnist.npz") for path in lab.site.requests) == 1
+
+
+def test_a_tabs_code_is_imported_when_it_is_first_opened(new_tab):
+    lab = new_tab().open("")
+    is_imported = """pyodide.runPython("import sys; 'nn.lab.worked' in sys.modules")"""
+    assert not lab.page.workers[0].evaluate(is_imported)
+    has_help = "from matplotlib.lines import Line2D; 'set' in vars(Line2D)"  # costly to write
+    assert not lab.page.workers[0].evaluate("code => pyodide.runPython(code)", has_help)
+    assert lab.tab("steps").page.workers[0].evaluate(is_imported)
 
 
 def test_the_known_answers_hold_inside_pyodide(new_tab, built):

@@ -1,5 +1,6 @@
 """What a new machine needs: wheels for each Python, browsers, and a named runner."""
 
+import os
 import re
 import subprocess
 import sys
@@ -7,6 +8,7 @@ from importlib.metadata import distributions
 from pathlib import Path
 
 import pytest
+from engines import webkit_tab
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
@@ -33,6 +35,7 @@ def compiled_pins(python):
     ]
 
 
+@pytest.mark.skipif(not os.environ.get("CI"), reason="it downloads wheels, so only CI runs it")
 @pytest.mark.parametrize("python", PYTHONS)
 def test_every_named_python_has_a_wheel_for_each_pin(python, tmp_path):
     pins = compiled_pins(python)
@@ -73,3 +76,11 @@ def test_a_second_browser_that_cannot_be_had_stops_only_ci(monkeypatch, capsys):
 def test_the_workflow_names_the_version_of_each_runner():
     workflow = (ROOT / ".github/workflows/pages.yml").read_text("utf-8")
     assert set(re.findall(r"runs-on: (\S+)", workflow)) == {"ubuntu-24.04"}
+
+
+@pytest.mark.parametrize(("ci", "outcome"), [("", pytest.skip), ("true", pytest.fail)])
+def test_a_missing_engine_is_a_skip_but_in_ci_a_failure(monkeypatch, ci, outcome):
+    monkeypatch.setenv("CI", ci)
+    monkeypatch.setenv("PATH", "")
+    with pytest.raises(outcome.Exception, match="no WebKitWebDriver"), webkit_tab():
+        pass

@@ -1,13 +1,18 @@
 """Downloads and builds."""
 
 import hashlib
+import shutil
+import socket
 import zipfile
 
 import pytest
 from serving import Site
+from visit import Visit
 
-from nn.site import build, downloads
+from nn.data.bundled import LICENCES
+from nn.site import build, downloads, page, serve
 from nn.site.downloads import SetupError
+from nn.site.runtime import repack, runtime
 
 GOOD = b"the real file"
 DIGEST = hashlib.sha256(GOOD).hexdigest()
@@ -57,3 +62,41 @@ def test_a_build_replaces_its_own_files_and_no_others(tmp_path):
         build.write(tmp_path, {"CNAME": b"theirs"})
     assert (tmp_path / "CNAME").read_text() == "mine"
     assert (tmp_path / "index.html").read_text() == "2"
+
+
+def test_the_build_minds_neither_parentheses_in_its_cache_nor_stray_files(tmp_path, monkeypatch):
+    cache = tmp_path / "Caches (old) & new"
+    shutil.copytree(runtime(), cache / "packed")
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.writestr("a.py", "x = 1")
+    repack(cache / "packed", tmp_path)
+    assert zipfile.ZipFile(tmp_path / "a.zip").namelist() == ["a.pyc"]
+    clean = page.index("app", "runtime", runtime())
+    monkeypatch.setattr(page, "STATIC", shutil.copytree(page.STATIC, tmp_path / "static"))
+    for name in (".DS_Store", "._0-base.css", "Thumbs.db", "0-base.css~"):
+        (page.STATIC / "css" / name).write_bytes(b"\xff\x00")
+    assert page.index("app", "runtime", runtime()) == clean
+
+
+def test_the_notices_hold_the_runtimes_licences_and_link_to_the_datas():
+    notices = " ".join(page.notices(runtime()).decode().split())
+    for words in (
+        "Copyright (c) 2013-2026 Damien P. George Permission is hereby granted",
+        "PYTHON SOFTWARE FOUNDATION LICENSE VERSION 2",
+        "Mozilla Public License Version 2.0",
+        "Apache License Version 2.0",
+        *LICENCES.values(),
+    ):
+        assert words in notices
+
+
+@pytest.mark.parametrize("name", ["iris", "penguins", "wine", "cancer", "digits", "mnist"])
+def test_a_real_datasets_credit_links_to_its_licence(name):
+    assert 'href="https://creativecommons.org/' in Visit(f"dataset={name}").text("credit")
+
+
+@pytest.mark.parametrize(("platform", "reuses"), [("win32", False), ("linux", True)])
+def test_on_windows_the_server_does_not_ask_to_share_its_port(monkeypatch, platform, reuses):
+    monkeypatch.setattr(serve.sys, "platform", platform)
+    with serve.listen(0, serve.SiteHandler) as server:
+        assert bool(server.socket.getsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR)) == reuses
