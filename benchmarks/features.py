@@ -12,8 +12,8 @@ import nn
 from benchmarks.harness import PEERS, Bench, click, enter, follow, rest, table, timed
 from nn.data import bundled, guess_plan, prepare
 from nn.data.handwriting import digit_image
-from nn.lab.experiment import Experiment
-from nn.lab.trials import Trial
+from nn.lab.engine.playback import Experiment
+from nn.lab.engine.sweeps import Trial
 from nn.site.runtime import runtime
 
 

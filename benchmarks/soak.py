@@ -8,7 +8,7 @@ from playwright.sync_api import Page
 
 from benchmarks.features import heap
 from benchmarks.harness import Bench, click, enter, follow, number, rest, table, timed
-from nn.lab.catalog import SOURCES
+from nn.lab.settings.catalog import SOURCES
 
 MINUTES = 10
 

@@ -35,7 +35,7 @@ def _miss(_: Activation, last: Pass, targets: Array) -> Array:
     return last.outputs - targets
 
 
-def _surprise(activation: Activation, last: Pass, targets: Array) -> Array:
+def _cross_entropy_terms(activation: Activation, last: Pass, targets: Array) -> Array:
     # Worked out from the sums z, because y can round to 0, which has no logarithm.
     z = last.sums
     if activation is softmax:  # −t log y = t (log Σ eᶻ − z)
@@ -55,7 +55,7 @@ squared_error = Loss(
 # The slope of sigmoid or softmax cancels that of the logarithm, which leaves δ = y − t.
 cross_entropy = Loss(
     "cross_entropy",
-    terms=_surprise,
+    terms=_cross_entropy_terms,
     delta=_miss,
     suits=lambda activation: activation in (sigmoid, softmax),
 )

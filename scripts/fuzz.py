@@ -14,9 +14,10 @@ import numpy as np
 with atheris.instrument_imports(include=["nn"]):
     import nn
     from nn.data import guess_plan, prepare
-    from nn.lab import lessons, own
-    from nn.lab.experiment import Experiment
-    from nn.lab.jobs import RefusalError
+    from nn.lab.engine import uploads
+    from nn.lab.engine.jobs import RefusalError
+    from nn.lab.engine.playback import Experiment
+    from nn.lab.settings import lessons
 
 
 def link(data: bytes) -> None:
@@ -31,7 +32,7 @@ def model(data: bytes) -> None:
     with contextlib.suppress(nn.ModelError, RefusalError):
         opened = nn.Model.from_json(data)
         opened.for_rows([[None] * len(opened.preparation.features)])
-        own.choices_for(opened, own.rowless_source("", opened.preparation))
+        uploads.choices_for(opened, uploads.rowless_source("", opened.preparation))
 
 
 def table(data: bytes) -> None:
@@ -39,7 +40,7 @@ def table(data: bytes) -> None:
     with contextlib.suppress(nn.TableError):
         read = nn.read_table(SCRATCH)
         dataset = guess_plan(read).dataset(read)
-        own.table_source("", dataset)
+        uploads.table_source("", dataset)
         assert np.isfinite(prepare(dataset).train.inputs).all()
 
 

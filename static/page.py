@@ -7,7 +7,7 @@ An element names its action in data-click, -change, -input, -focus, -arrows, -ke
 import dom
 import js
 from js import document, window
-from line import Line
+from worker_client import Line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

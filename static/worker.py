@@ -75,7 +75,7 @@ def answer(text: str, files: Js) -> None:
 async def fetch_and_answer(text: str, files: Js) -> None:
     """If the download fails the file stays missing, and the session says why."""
     try:
-        path = jobs.SHELVES[0] / wanted
+        path = jobs.DATA_DIRS[0] / wanted
         path.write_bytes((await js.downloadExtra(wanted)).to_bytes())
         if wanted == jobs.READERS:
             sys.path.append(str(path))
@@ -120,7 +120,7 @@ downloads: list[object] = []  # keeps the task alive
 try:
     warnings.filterwarnings("ignore", "Unable to import Axes3D")  # it is left out
     await import_as_they_arrive()  # type: ignore[top-level-await]
-    from nn.lab import jobs
+    from nn.lab.engine import jobs
     from nn.lab.session import Session
 
     session = Session()

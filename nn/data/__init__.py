@@ -2,7 +2,7 @@
 
 from nn.data import bundled, generated
 from nn.data.dataset import Dataset
-from nn.data.prepare import Problem, prepare
+from nn.data.problem import Problem, prepare
 from nn.data.tables import Table, TableError, guess_plan, read_table
 
 __all__ = [

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nn.lab.experiment import Experiment, Mode
-from nn.lab.jobs import Job, Progress, RefusalError
+from nn.lab.engine.jobs import Job, Progress, RefusalError
+from nn.lab.engine.playback import Experiment, Mode
 from nn.lab.panels import PANELS, panels_of
 from nn.lab.panels.base import Download, Lab, Panel
 from nn.lab.panels.tabs import TABS
-from nn.lab.screen import Edit
+from nn.lab.ui.screen import Edit
 from nn.plots import DARK, LIGHT
 
 Event = tuple[str, str, Any]  # an action, what it is aimed at, and a value

@@ -8,7 +8,7 @@ import numpy as np
 from nn.activations import BY_NAME
 from nn.arrays import Array, finite
 from nn.checks import LARGEST_NORM
-from nn.data.preparation import Encoder, Feature, Preparation, Scaler
+from nn.data.encoding import Encoder, Feature, Preparation, Scaler
 from nn.network import Layer, Network
 
 FORMAT, VERSION = "perceptron-lab-model", 1

@@ -9,7 +9,7 @@ import numpy as np
 
 from nn.activations import sigmoid, softmax
 from nn.arrays import Array
-from nn.data.preparation import Feature, Preparation, blocks
+from nn.data.encoding import Feature, Preparation, blocks
 from nn.data.tables import Column, Table, TableError, cells
 from nn.data.tables.table import excerpt
 from nn.metrics import classes_of

@@ -5,7 +5,7 @@ Users' words enter it through `repr` alone, so they are always string literals.
 
 from pprint import pformat
 
-from nn.data.preparation import TERMS
+from nn.data.encoding import TERMS
 from nn.model.model import Model
 
 _NUMPY = {

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
-from nn.data.preparation import Preparation
+from nn.data.encoding import Preparation
 from nn.data.tables import Table, cells
 from nn.data.tables.rows import Body
 from nn.model.model import Predictions

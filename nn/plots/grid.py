@@ -4,7 +4,7 @@ import numpy as np
 
 from nn.arrays import Array
 from nn.data import Problem
-from nn.data.preparation import Feature
+from nn.data.encoding import Feature
 from nn.network import Network, Pass
 from nn.plots.base import Range
 

@@ -10,7 +10,7 @@ from matplotlib.path import Path
 from nn.arrays import Array
 from nn.plots.heat import Neuron
 
-Link = tuple[int, int, int]  # the column and unit that a weight leads to, and its source unit
+Wire = tuple[int, int, int]  # the column and unit that a weight leads to, and its source unit
 
 _MOST_SHOWN = 10
 _LEAST_PITCH = 30
@@ -30,7 +30,7 @@ class Layout:
         return [[u for c, u in self.neurons if c == column] for column in range(len(self.columns))]
 
     @cached_property
-    def links(self) -> list[Link]:
+    def wires(self) -> list[Wire]:
         return [
             (column, unit, source)
             for column, (sources, units) in enumerate(pairwise(self.shown), start=1)
@@ -40,9 +40,9 @@ class Layout:
 
     @cached_property
     def curves(self) -> Array:
-        """(links, 4, 2): each link's cubic Bézier. Links fan out along a tile's edge."""
+        """(wires, 4, 2): each wire's cubic Bézier. Wires fan out along a tile's edge."""
         curves = []
-        for column, unit, source in self.links:
+        for column, unit, source in self.wires:
             (x0, y0), (x1, y1) = self.neurons[column - 1, source], self.neurons[column, unit]
             x0, x1 = x0 + self.tile / 2, x1 - self.tile / 2
             sources = self.shown[column - 1]
@@ -54,11 +54,11 @@ class Layout:
     def paths(self) -> list[Path]:
         return [Path(curve, [Path.MOVETO] + [Path.CURVE4] * 3) for curve in self.curves]
 
-    def link_at(self, x: float, y: float) -> Link | None:
+    def wire_at(self, x: float, y: float) -> Wire | None:
         t = np.linspace(0, 1, 40)[:, None]
         blend = np.hstack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3])
         distances = np.linalg.norm(blend @ self.curves - (x, y), axis=2).min(axis=1)
-        return self.links[distances.argmin()] if distances.min() < _HIT_DISTANCE else None
+        return self.wires[distances.argmin()] if distances.min() < _HIT_DISTANCE else None
 
 
 @lru_cache(maxsize=4)

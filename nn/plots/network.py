@@ -17,7 +17,7 @@ from nn.plots.base import BlankPlot, Sheet
 from nn.plots.grid import plane_of
 from nn.plots.heat import Neuron, neuron_heat
 from nn.plots.images import template, upright
-from nn.plots.layout import Layout, Link, lay_out
+from nn.plots.layout import Layout, Wire, lay_out
 from nn.plots.theme import ramp
 from nn.plots.tiles import Tile, Tiles
 
@@ -32,7 +32,7 @@ def input_labels(problem: Problem) -> tuple[str, ...]:
 class NetworkPlot(BlankPlot):
     def __init__(self, sheet: Sheet | None = None) -> None:
         super().__init__(sheet)
-        self._links = self.moving(PathCollection([], facecolors="none", zorder=1))
+        self._wires = self.moving(PathCollection([], facecolors="none", zorder=1))
         self._tiles = self.moving(Tiles(self.theme.muted))
         self._biases = self.moving(
             PathCollection(
@@ -56,10 +56,10 @@ class NetworkPlot(BlankPlot):
         axes: tuple[int, int] = (0, 1),
         *,
         chosen: Neuron | None = None,
-        lit: Collection[Link] = (),
+        lit: Collection[Wire] = (),
         image: Array | None = None,
     ) -> Self:
-        """`chosen` is shown even in a layer too wide to draw whole. Links not `lit` fade.
+        """`chosen` is shown even in a layer too wide to draw whole. Wires not `lit` fade.
 
         For pictures, one `image` stands for all the inputs, and a tile is a neuron's `template`.
         """
@@ -71,8 +71,8 @@ class NetworkPlot(BlankPlot):
         layout = lay_out(sizes, *self.size, labels, chosen, plotted=plotted)
         if layout is not self.layout:
             self.layout = layout
-            self._links.set_paths(layout.paths)
-        self._draw_links(layout, network, lit, pictures)
+            self._wires.set_paths(layout.paths)
+        self._draw_wires(layout, network, lit, pictures)
         self._draw_biases(layout, network)
         self._tiles.tiles = []
         for (column, unit), (x, y) in layout.neurons.items():
@@ -96,8 +96,8 @@ class NetworkPlot(BlankPlot):
         wanted = 16 + _CHARACTER_WIDTH * max(map(len, names))
         return int(np.clip(wanted, 30, self.sheet.width * (0.3 if self.sheet.titled else 0.22)))
 
-    def _draw_links(
-        self, layout: Layout, network: Network, lit: Collection[Link], pictures: bool
+    def _draw_wires(
+        self, layout: Layout, network: Network, lit: Collection[Wire], pictures: bool
     ) -> None:
         shown = layout.shown
         weights = np.concatenate(
@@ -113,11 +113,11 @@ class NetworkPlot(BlankPlot):
         colours[weights == 0] = to_rgba_array(self.theme.muted, 0.45)
         widths = 0.7 + strength * min(4.5, layout.tile / 9)
         if lit:
-            is_lit = np.array([link in lit for link in layout.links])
+            is_lit = np.array([wire in lit for wire in layout.wires])
             colours[:, 3] = np.where(is_lit, 1, colours[:, 3] * 0.3)
             widths += 0.6 * is_lit
-        self._links.set_linewidth(widths)  # type: ignore[arg-type]
-        self._links.set_edgecolor(colours)  # type: ignore[arg-type]
+        self._wires.set_linewidth(widths)  # type: ignore[arg-type]
+        self._wires.set_edgecolor(colours)  # type: ignore[arg-type]
 
     def _draw_biases(self, layout: Layout, network: Network) -> None:
         places, values = [], []

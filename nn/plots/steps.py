@@ -8,7 +8,7 @@ from matplotlib.patches import FancyBboxPatch
 
 from nn.plots.base import BlankPlot, Sheet
 from nn.plots.heat import Neuron
-from nn.plots.layout import Layout, Link, lay_out
+from nn.plots.layout import Layout, Wire, lay_out
 
 
 class StepPlot(BlankPlot):
@@ -21,19 +21,19 @@ class StepPlot(BlankPlot):
         sizes: tuple[int, ...],
         numbers: Mapping[int, list[float]],
         lit: Collection[int],
-        lit_links: Collection[int],
-        picked: Link | Neuron,
+        lit_wires: Collection[int],
+        picked: Wire | Neuron,
     ) -> Self:
-        """`numbers` are by column. `lit` lists columns, and `lit_links` the layers led into."""
+        """`numbers` are by column. `lit` lists columns, and `lit_wires` the layers led into."""
         axes, theme = self.axes, self.theme
         for artist in [*axes.collections, *axes.patches, *axes.texts]:
             artist.remove()
         layout = self.layout = lay_out(sizes, *self.size, (14, 14), picked[:2], headed=False)
         lines = PathCollection(layout.paths, facecolors="none")
         lines.set_edgecolor(
-            [theme.accent if c in lit_links else theme.line for c, _, _ in layout.links]
+            [theme.accent if c in lit_wires else theme.line for c, _, _ in layout.wires]
         )
-        lines.set_linewidth([3.6 if link == picked else 1.3 for link in layout.links])
+        lines.set_linewidth([3.6 if wire == picked else 1.3 for wire in layout.wires])
         axes.add_collection(lines, autolim=False)
         width = min(max(layout.tile, 48), (layout.columns[1] - layout.columns[0]) * 0.8)
         height = min(layout.tile, 32)

@@ -6,9 +6,9 @@ import json
 from fnmatch import fnmatch
 from pathlib import Path
 
-from nn.lab import links
-from nn.lab.catalog import SOURCES
-from nn.lab.lessons import LESSONS
+from nn.lab.settings import links
+from nn.lab.settings.catalog import SOURCES
+from nn.lab.settings.lessons import LESSONS
 
 # In the order of need: the controls, then Python, then what worker.py installs.
 _START = (

@@ -11,17 +11,17 @@ from tempfile import TemporaryDirectory
 from jinja2 import Environment, FileSystemLoader
 
 from nn.data.generated import LETTERS
-from nn.lab.catalog import SOURCES
-from nn.lab.choices import resolve
-from nn.lab.jobs import SHELVES
-from nn.lab.lessons import LESSONS
-from nn.lab.markup import swatch
-from nn.lab.model import problem_for
+from nn.lab.engine.build import problem_for
+from nn.lab.engine.jobs import DATA_DIRS
+from nn.lab.engine.sweeps import SWEEPS
 from nn.lab.panels.exports import PLOTS
 from nn.lab.panels.tabs import TABS
-from nn.lab.settings import SETTINGS
-from nn.lab.trials import SWEEPS
-from nn.lab.worksheet import EXAMPLES
+from nn.lab.settings.catalog import SOURCES
+from nn.lab.settings.declarations import SETTINGS
+from nn.lab.settings.lessons import LESSONS
+from nn.lab.settings.suggestions import resolve
+from nn.lab.settings.worksheet import EXAMPLES
+from nn.lab.ui.markup import swatch
 from nn.plots import DARK, LIGHT, Sheet, Theme
 from nn.plots.thumbnail import Thumbnail
 from nn.site import first_plots
@@ -35,7 +35,7 @@ ROOT = PACKAGE / "site/web" if (PACKAGE / "site/web").is_dir() else PACKAGE.pare
 STATIC = ROOT / "static"
 
 _MODULES = ("apple.js", "downloads.js", "guard.js", "responses.js", "storage.js")  # loader.js's
-_PAGE_IMPORTS = ("address.py", "dom.py", "line.py")
+_PAGE_IMPORTS = ("address.py", "dom.py", "worker_client.py")
 _SERVED = ("loader.js", "pyodide.js", "page.py", "worker.py", "icon.svg", *_MODULES, *_PAGE_IMPORTS)
 _PLUGINS = ("codemirror", "deprecations-manager", "donkey", "error", "py-editor", "py-game",
             "py-terminal")  # fmt: skip
@@ -43,7 +43,7 @@ _PLUGINS = ("codemirror", "deprecations-manager", "donkey", "error", "py-editor"
 
 def app_files(packed: Path) -> dict[str, bytes]:
     """For the folder app/<hash>/, beside runtime/<hash>/, which is a copy of `packed`."""
-    SHELVES.append(packed / "extras")
+    DATA_DIRS.append(packed / "extras")
     files = {name: (STATIC / name).read_bytes() for name in _SERVED}
     files["nn.zip"] = _package(packed)
     files["site.js"] = site_module(files, packed)

@@ -14,7 +14,7 @@ from scripts.browser import chromium_path, launch_chromium
 
 FILES = [
     "loader.js", "apple.js", "downloads.js", "guard.js", "responses.js", "site.js", "storage.js",
-    "pyodide.js", "page.py", "address.py", "line.py", "dom.py", "worker.py", "nn.zip", "core.js",
+    "pyodide.js", "page.py", "address.py", "worker_client.py", "dom.py", "worker.py", "nn.zip", "core.js",
     "core-*.js", "error-*.js", "micropython.mjs", "micropython.wasm", "pyodide.mjs",
     "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip", "*.whl",
 ]  # fmt: skip

@@ -7,7 +7,7 @@ import samples
 
 MONKEY = Path(__file__).with_name("monkey.js").read_text("utf-8")
 RUNNING = """import json
-from nn.lab.settings import SETTINGS
+from nn.lab.settings.declarations import SETTINGS
 s = session.lab.experiment.settings
 json.dumps({key: x.kind.write(getattr(s, key)) for key, x in SETTINGS.items() if x.applies(s)})
 """

@@ -125,7 +125,7 @@ def test_the_development_server_shows_an_edit_on_reload(browser, tmp_path):
         try:
             page.goto(next(line for line in server.stdout if "http" in line).split()[-1])
             expect(page.locator("#about")).to_contain_text("inside a ring", timeout=60_000)
-            catalog = copy / "nn/lab/catalog.py"
+            catalog = copy / "nn/lab/settings/catalog.py"
             catalog.write_text(catalog.read_text("utf-8").replace("a ring", "a hoop"), "utf-8")
             page.reload()
             expect(page.locator("#about")).to_contain_text("inside a hoop", timeout=60_000)

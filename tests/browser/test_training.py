@@ -5,7 +5,7 @@ from driver import count_of
 from playwright.sync_api import expect
 from visit import Visit
 
-from nn.lab.catalog import SOURCES
+from nn.lab.settings.catalog import SOURCES
 from nn.plots import LIGHT
 
 CANVASES = ("plot-data", "plot-history", "plot-network")

@@ -5,7 +5,7 @@ from sklearn.datasets import load_iris
 
 import nn
 from nn.data import Dataset, bundled, generated, prepare
-from nn.data.preparation import TERMS, Scaler
+from nn.data.encoding import TERMS, Scaler
 
 
 def test_real_datasets_are_whole():

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from nn.lab.kinds import Choice, Several
-from nn.lab.lessons import LESSONS
-from nn.lab.settings import SETTINGS
+from nn.lab.settings.declarations import SETTINGS
+from nn.lab.settings.lessons import LESSONS
+from nn.lab.settings.setting_types import Choice, Several
 
 ROOT = Path(__file__).parents[2]
 

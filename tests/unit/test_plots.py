@@ -10,7 +10,7 @@ from visit import Visit
 import nn
 from nn import plots
 from nn.data import Dataset, generated, prepare
-from nn.lab.catalog import SOURCES
+from nn.lab.settings.catalog import SOURCES
 from nn.plots.layout import lay_out
 from nn.plots.thumbnail import Thumbnail
 

@@ -9,7 +9,7 @@ import pytest
 from visit import Visit
 
 import nn
-from nn.lab.trail import Trail
+from nn.lab.engine.checkpoints import Checkpoints
 
 MOONS = "dataset=moons&epochs=10"
 
@@ -68,7 +68,7 @@ def test_a_long_run_rewinds_to_epochs_that_were_not_kept():
 
 
 def test_a_trail_is_bounded_and_evenly_spread():
-    trail = Trail(8)
+    trail = Checkpoints(8)
     for epoch in range(10_000):
         trail.add(epoch, epoch)
         assert len(trail.items) <= 8

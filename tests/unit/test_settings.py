@@ -8,12 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from visit import Visit
 
-from nn.lab import links, model
-from nn.lab.catalog import SOURCES
-from nn.lab.choices import resolve
-from nn.lab.experiment import Experiment
-from nn.lab.run import Run
-from nn.lab.settings import SETTINGS
+from nn.lab.engine import build
+from nn.lab.engine.playback import Experiment
+from nn.lab.engine.run import Run
+from nn.lab.settings import links
+from nn.lab.settings.catalog import SOURCES
+from nn.lab.settings.declarations import SETTINGS
+from nn.lab.settings.suggestions import resolve
 
 
 @pytest.mark.parametrize("dataset", [name for name in SOURCES if name != "mnist"])
@@ -21,7 +22,7 @@ def test_defaults_learn_for_nine_seeds_in_ten(dataset):
     source, scores = SOURCES[dataset], []
     for seed in range(10):
         settings = resolve({"dataset": dataset, "seed": seed, "sample": seed}).settings
-        run = Run(settings, model.problem_for(settings))
+        run = Run(settings, build.problem_for(settings))
         run.advance(settings.epochs * run.rows)
         scores.append((run.now.test or run.now.train).score)
     assert sorted(scores)[1] >= (0.95 if source.generated else 0.9)

@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from visit import Visit
 
-from nn.lab.changes import Parameter
-from nn.lab.worksheet import EXAMPLES, OPTIMIZERS, WorksheetKind
+from nn.lab.settings.changes import Parameter
+from nn.lab.settings.worksheet import EXAMPLES, OPTIMIZERS, WorksheetKind
 
 
 def shown(visit, element="stages"):

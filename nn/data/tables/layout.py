@@ -13,14 +13,14 @@ _MOST_ABOVE = 30  # rows of titles and notes
 _COLUMNS_JUDGED, _ROWS_JUDGED = 60, 60
 
 
-class Layout(NamedTuple):
+class Arrangement(NamedTuple):
     width: int
     header: list[str] | None
     start: int  # the first row of data, in the sample
     notes: list[str]
 
 
-def find_layout(sample: list[Row], ragged: bool, header: bool | None) -> Layout:
+def find_layout(sample: list[Row], ragged: bool, header: bool | None) -> Arrangement:
     """`sample` has no blank rows. Rows are `ragged` if empty cells at their end are not written."""
     sample = _uncommented(sample)
     rows = [row for _, row in sample]
@@ -51,7 +51,7 @@ def find_layout(sample: list[Row], ragged: bool, header: bool | None) -> Layout:
         start = min(
             [full[0], *(i for i in top if len(rows[i]) == width and votes.for_data(rows[i]) > 0)]
         )
-        return Layout(width, None, start, _skipped(sample[:start]))
+        return Arrangement(width, None, start, _skipped(sample[:start]))
     # Among rows as full as each other, names come after a gap or a title, and before any units.
     after_gap = max((i for i in above if not i or sample[i][0] > sample[i - 1][0] + 1), default=0)
     candidates = [index for index in above if index >= after_gap] or full[:1]
@@ -63,7 +63,7 @@ def find_layout(sample: list[Row], ragged: bool, header: bool | None) -> Layout:
     if len(names) == width - 1 and not ragged and any(row[-1].strip() for row in rows[start:]):
         names = ["", *names]  # R writes no name above its row names
     width = max(width, len(names))
-    return Layout(width, names, start, _skipped(sample[:chosen] + sample[chosen + 1 : start]))
+    return Arrangement(width, names, start, _skipped(sample[:chosen] + sample[chosen + 1 : start]))
 
 
 def _is_comment(row: list[str]) -> bool:

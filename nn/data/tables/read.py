@@ -9,7 +9,7 @@ import numpy as np
 
 from nn.data.tables import cells
 from nn.data.tables.columns import Gatherer
-from nn.data.tables.layout import Layout
+from nn.data.tables.layout import Arrangement
 from nn.data.tables.rows import Body
 from nn.data.tables.table import Table, TableError, check_bytes, check_size
 
@@ -62,7 +62,7 @@ def reading(data: bytes, header: bool | None = None) -> Generator[float, None, T
     return Table(tuple(columns), np.array(lines, np.intp), bool(layout.header), tuple(notes))
 
 
-def _names(layout: Layout) -> Iterator[tuple[str, str]]:
+def _names(layout: Arrangement) -> Iterator[tuple[str, str]]:
     """Each column's name, and a title that is never empty or repeated."""
     given, taken = layout.header or [], set[str]()
     for index in range(layout.width):

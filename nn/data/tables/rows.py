@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from nn.data.tables import cells
-from nn.data.tables.layout import Layout, find_layout
+from nn.data.tables.layout import Arrangement, find_layout
 from nn.data.tables.table import Row, Rows, TableError, check_bytes, check_size
 from nn.data.tables.text import text_rows
 from nn.data.tables.workbook import workbook_rows
@@ -32,7 +32,7 @@ class Body:
         self.sample = list(islice(self._rows, _SAMPLE_ROWS))
         check_size(1, max((len(row) for _, row in self.sample), default=0))
         if source.names:
-            self.layout = Layout(len(source.names), source.names, 0, [])
+            self.layout = Arrangement(len(source.names), source.names, 0, [])
         elif self.sample:
             self.layout = find_layout(self.sample, not source.delimiter, header)
         else:

@@ -8,13 +8,13 @@ from typing import Any, NamedTuple, TypeVar
 from nn.arrays import Array
 from nn.data import Table
 from nn.data.tables import Plan
-from nn.lab.changes import Change, Parameter
-from nn.lab.experiment import Experiment, Mode
-from nn.lab.jobs import Progress, Upload
-from nn.lab.moments import Moment, Reading
-from nn.lab.screen import Screen
-from nn.lab.settings import Settings
-from nn.lab.trials import Trial
+from nn.lab.engine.jobs import Progress, Upload
+from nn.lab.engine.playback import Experiment, Mode
+from nn.lab.engine.snapshot import Reading, Snapshot
+from nn.lab.engine.sweeps import Trial
+from nn.lab.settings.changes import Change, Parameter
+from nn.lab.settings.declarations import Settings
+from nn.lab.ui.screen import Screen
 from nn.losses import Loss
 from nn.plots.heat import Neuron
 from nn.plots.network import input_labels
@@ -98,7 +98,7 @@ class Panel:
         self.lab, self.experiment = lab, lab.experiment
         self.screen, self.attention = lab.screen, lab.attention
         self._memo: tuple[object, Any] | None = None
-        self._steady: tuple[Moment, int, float] | None = None
+        self._steady: tuple[Snapshot, int, float] | None = None
 
     def show(self) -> None:
         raise NotImplementedError
@@ -114,7 +114,7 @@ class Panel:
         made: T = self._memo[1]
         return made
 
-    def steady_moment(self) -> Moment:
+    def steady_moment(self) -> Snapshot:
         """The run's moment, held for a while during training so that text can be read."""
         e, now = self.experiment, time.perf_counter()
         held = self._steady if e.mode is not Mode.IDLE else None

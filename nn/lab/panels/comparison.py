@@ -5,14 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from nn.arrays import Array
-from nn.lab import formats
-from nn.lab.jobs import RefusalError
-from nn.lab.kinds import Number
-from nn.lab.markup import Content, Html, html, tag
-from nn.lab.moments import Reading
+from nn.lab.engine.jobs import RefusalError
+from nn.lab.engine.snapshot import Reading
+from nn.lab.engine.sweeps import SWEEPS, Trace, Trial, differences
 from nn.lab.panels.base import Lab, Panel, Pin, pin_colour
-from nn.lab.settings import SETTINGS, Settings
-from nn.lab.trials import SWEEPS, Trace, Trial, differences
+from nn.lab.settings.declarations import SETTINGS, Settings
+from nn.lab.settings.setting_types import Number
+from nn.lab.ui import formats
+from nn.lab.ui.markup import Content, Html, html, tag
 from nn.plots import Curve, HistoryPlot
 
 MOST_PINS = 4

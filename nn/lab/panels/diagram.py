@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator
 
-from nn.lab import formats
-from nn.lab.changes import Parameter
-from nn.lab.kinds import MOST_LAYERS, MOST_UNITS
-from nn.lab.markup import Html, html, tag
 from nn.lab.panels.base import Lab, Panel, neuron_key, read_neuron
+from nn.lab.settings.changes import Parameter
+from nn.lab.settings.setting_types import MOST_LAYERS, MOST_UNITS
+from nn.lab.ui import formats
+from nn.lab.ui.markup import Html, html, tag
 from nn.plots import NetworkPlot
-from nn.plots.layout import Layout, Link
+from nn.plots.layout import Layout, Wire
 from nn.plots.network import input_labels
 
 
 class Diagram(Panel):
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab)
-        self._under_pointer: tuple[Link, float, float] | None = None
+        self._under_pointer: tuple[Wire, float, float] | None = None
 
     def on_hover(self, key: str, _: str) -> None:
         self.attention.pointed = read_neuron(key)
@@ -23,7 +23,7 @@ class Diagram(Panel):
     def on_wire(self, kind: str, place: tuple[float, float]) -> None:
         """The pointer is over the diagram, perhaps on a weight's line."""
         plot = self.screen.plot("plot-network", NetworkPlot)
-        link = plot.layout.link_at(*place) if plot and plot.layout and kind != "leave" else None
+        link = plot.layout.wire_at(*place) if plot and plot.layout and kind != "leave" else None
         if link and link[0] == 1 and self.experiment.problem.dataset.image_side:
             link = None  # that line stands for a whole picture of weights
         self._under_pointer = (link, *place) if link else None
@@ -78,17 +78,17 @@ class Diagram(Panel):
         put("depth-up", disabled=len(s.hidden) == MOST_LAYERS)
         self._show_tip()
 
-    def _valid(self, link: Link) -> bool:
+    def _valid(self, link: Wire) -> bool:
         return self.has(link[:2]) and self.has((link[0] - 1, link[2]))
 
-    def _lit(self) -> frozenset[Link]:
+    def _lit(self) -> frozenset[Wire]:
         weight = self.attention.weight
         links = [self._under_pointer[0]] if self._under_pointer else []
         if weight and weight.source is not None:
             links.append((weight.layer, weight.unit, weight.source))
         plot, layer = self.screen.plot("plot-network", NetworkPlot), self.attention.stage_layer
         if layer > 0 and plot and plot.layout:
-            links += [link for link in plot.layout.links if link[0] == layer]
+            links += [link for link in plot.layout.wires if link[0] == layer]
         return frozenset(filter(self._valid, links))
 
     def _show_tip(self) -> None:

@@ -3,9 +3,9 @@
 import math
 
 from nn.data.generated import LETTERS
-from nn.lab.jobs import RefusalError
-from nn.lab.kinds import MOST_POINTS
+from nn.lab.engine.jobs import RefusalError
 from nn.lab.panels.base import Lab, Panel
+from nn.lab.settings.setting_types import MOST_POINTS
 from nn.plots import DataPlot
 
 _SPACING = 0.6  # between the points of one stroke, and the eraser's reach

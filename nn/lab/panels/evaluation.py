@@ -5,9 +5,9 @@ import numpy as np
 from nn.arrays import Array
 from nn.data import Problem
 from nn.data.tables.table import excerpt
-from nn.lab import formats
-from nn.lab.markup import Content, Html, html, table, tag
 from nn.lab.panels.base import Panel
+from nn.lab.ui import formats
+from nn.lab.ui.markup import Content, Html, html, table, tag
 from nn.metrics import classes_of, confusion, r_squared
 from nn.plots import AgreementPlot, Gallery
 

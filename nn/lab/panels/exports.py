@@ -3,7 +3,7 @@
 import io
 from warnings import catch_warnings
 
-from nn.lab.jobs import RefusalError
+from nn.lab.engine.jobs import RefusalError
 from nn.lab.panels.base import Download, Panel
 from nn.model import scripts
 from nn.model.spreadsheet import to_csv

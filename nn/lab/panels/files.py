@@ -6,14 +6,15 @@ import nn
 from nn.data import TableError, guess_plan
 from nn.data.tables.read import reading
 from nn.data.tables.table import check_bytes, excerpt
-from nn.lab import links, model, own
-from nn.lab.catalog import OWN, SOURCES
-from nn.lab.choices import resolve
-from nn.lab.formats import count
-from nn.lab.jobs import Job, Progress, RefusalError, Upload, fetched, labelled, table_readers
-from nn.lab.markup import options
+from nn.lab.engine import build, uploads
+from nn.lab.engine.jobs import Job, Progress, RefusalError, Upload, fetched, labelled, table_readers
 from nn.lab.panels.base import OpenTable, Panel
 from nn.lab.panels.opening import use_table
+from nn.lab.settings import links
+from nn.lab.settings.catalog import OWN, SOURCES
+from nn.lab.settings.suggestions import resolve
+from nn.lab.ui.formats import count
+from nn.lab.ui.markup import options
 from nn.model.file import MOST_BYTES
 
 
@@ -35,7 +36,7 @@ class Files(Panel):
             raise RefusalError(f"{name} was not opened. {error}") from None
         yield Progress(f"Preparing {name}…")
         rowless = None if len(e.problem.dataset) else e.run.opened
-        plan = own.plan_matching(table, rowless.preparation) if rowless else None
+        plan = uploads.plan_matching(table, rowless.preparation) if rowless else None
         sheet = OpenTable(upload, table, plan or guess_plan(table), header)
         if rowless and plan:
             self.lab.sheet = sheet
@@ -92,13 +93,15 @@ class Files(Panel):
         built_in = SOURCES.get(saved.get("dataset", OWN))
         if built_in:
             yield from fetched(built_in.file, built_in.title)
-        if not (built_in and own.fits(model.dataset_for(resolve(saved).settings), preparation)):
-            if sheet and (plan := own.plan_matching(sheet.table, preparation)):
-                source = own.table_source(excerpt(sheet.upload.name, 40), plan.dataset(sheet.table))
+        if not (built_in and uploads.fits(build.dataset_for(resolve(saved).settings), preparation)):
+            if sheet and (plan := uploads.plan_matching(sheet.table, preparation)):
+                source = uploads.table_source(
+                    excerpt(sheet.upload.name, 40), plan.dataset(sheet.table)
+                )
                 sheet = replace(sheet, plan=plan, in_use=True)
             else:
-                source, sheet = own.rowless_source(name, preparation), None
-        choices = own.choices_for(opened, source) | {"speed": e.settings.speed}
+                source, sheet = uploads.rowless_source(name, preparation), None
+        choices = uploads.choices_for(opened, source) | {"speed": e.settings.speed}
         if source and not sheet:
             source = replace(source, saved=(opened, choices))
         e.own, self.lab.sheet = source or e.own, sheet

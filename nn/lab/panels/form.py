@@ -2,13 +2,13 @@
 
 from nn.data.bundled import LICENCES
 from nn.data.tables.table import excerpt
-from nn.lab.catalog import OWN, SOURCES
-from nn.lab.formats import count
-from nn.lab.jobs import Job, RefusalError, fetched
-from nn.lab.kinds import Choice, Number, Several, Switch
-from nn.lab.markup import Html, html, options, tag
+from nn.lab.engine.jobs import Job, RefusalError, fetched
 from nn.lab.panels.base import Panel
-from nn.lab.settings import SETTINGS, Settings
+from nn.lab.settings.catalog import OWN, SOURCES
+from nn.lab.settings.declarations import SETTINGS, Settings
+from nn.lab.settings.setting_types import Choice, Number, Several, Switch
+from nn.lab.ui.formats import count
+from nn.lab.ui.markup import Html, html, options, tag
 
 RADIOS = ("dataset", "model", "rule")
 _ELSEWHERE = ("task", "hide", "worksheet")  # these have panels of their own

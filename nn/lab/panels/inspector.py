@@ -1,11 +1,11 @@
 """Reading and editing the weights and the bias of one neuron."""
 
 from nn.data.tables.table import excerpt
-from nn.lab import formats
-from nn.lab.changes import WEIGHT, Parameter
-from nn.lab.jobs import RefusalError
-from nn.lab.markup import Html, html, options, tag
+from nn.lab.engine.jobs import RefusalError
 from nn.lab.panels.base import Lab, Panel, neuron_key, read_neuron
+from nn.lab.settings.changes import WEIGHT, Parameter
+from nn.lab.ui import formats
+from nn.lab.ui.markup import Html, html, options, tag
 from nn.plots.heat import Neuron
 
 _PAGE = 16

@@ -5,14 +5,15 @@ from dataclasses import replace
 from nn.data import TableError
 from nn.data.tables import Plan
 from nn.data.tables.table import excerpt
-from nn.lab import links, own
-from nn.lab.catalog import OWN, SOURCES
-from nn.lab.choices import choose
-from nn.lab.formats import count
-from nn.lab.jobs import Job, RefusalError, fetched
-from nn.lab.lessons import LESSONS
+from nn.lab.engine import uploads
+from nn.lab.engine.jobs import Job, RefusalError, fetched
 from nn.lab.panels.base import Lab, OpenTable, Place
-from nn.lab.settings import SETTINGS, Effect
+from nn.lab.settings import links
+from nn.lab.settings.catalog import OWN, SOURCES
+from nn.lab.settings.declarations import SETTINGS, Effect
+from nn.lab.settings.lessons import LESSONS
+from nn.lab.settings.suggestions import choose
+from nn.lab.ui.formats import count
 
 
 def open_link(lab: Lab, fragment: str) -> Job:
@@ -61,7 +62,7 @@ def use_table(lab: Lab, sheet: OpenTable, plan: Plan) -> None:
         choices = {k: v for k, v in choices.items() if SETTINGS[k].effect is Effect.VIEW}
     if not (sheet.in_use and e.settings.dataset == OWN):
         choices = choose(choices, "dataset", OWN) | e.awaited
-    e.own, e.awaited = own.table_source(excerpt(sheet.upload.name, 40), dataset), {}
+    e.own, e.awaited = uploads.table_source(excerpt(sheet.upload.name, 40), dataset), {}
     e.use(choices)
     lab.sheet = replace(sheet, plan=plan, in_use=True)
     ignored = len(plan.roles) - len(plan.inputs) - 1

@@ -5,9 +5,9 @@ import math
 import nn
 from nn.arrays import Array
 from nn.data.handwriting import digit_image
-from nn.lab import formats
-from nn.lab.markup import bars
 from nn.lab.panels.base import Lab, Panel
+from nn.lab.ui import formats
+from nn.lab.ui.markup import bars
 from nn.plots import Gallery, PadPlot
 from nn.plots.images import upright
 

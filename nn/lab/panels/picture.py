@@ -3,9 +3,9 @@
 import nn
 from nn.data import Problem
 from nn.data.tables.table import excerpt
-from nn.lab import formats
-from nn.lab.markup import Content, Html, html, swatch, tag
 from nn.lab.panels.base import Panel
+from nn.lab.ui import formats
+from nn.lab.ui.markup import Content, Html, html, swatch, tag
 from nn.plots import DataPlot, Gallery, HiddenPlot, Plot
 from nn.plots.heat import Neuron
 from nn.plots.images import template

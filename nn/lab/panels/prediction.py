@@ -2,13 +2,13 @@
 
 import nn
 from nn.data import Table, TableError
-from nn.data.preparation import Feature
+from nn.data.encoding import Feature
 from nn.data.tables.read import reading
 from nn.data.tables.table import check_bytes, excerpt
-from nn.lab import formats
-from nn.lab.jobs import Job, Progress, RefusalError, Upload, labelled, table_readers
-from nn.lab.markup import Html, bars, html, options, table, tag
+from nn.lab.engine.jobs import Job, Progress, RefusalError, Upload, labelled, table_readers
 from nn.lab.panels.base import Download, Lab, Panel
+from nn.lab.ui import formats
+from nn.lab.ui.markup import Html, bars, html, options, table, tag
 from nn.model import Predictions
 from nn.model.spreadsheet import predictions_csv
 

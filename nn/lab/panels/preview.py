@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from nn.data import Problem
 from nn.data.tables.roles import CATEGORY, IGNORED, NUMBER
 from nn.data.tables.table import excerpt
-from nn.lab.formats import count, listed
-from nn.lab.markup import Html, html, options, tag
 from nn.lab.panels.base import Lab, OpenTable, Panel
+from nn.lab.ui.formats import count, listed
+from nn.lab.ui.markup import Html, html, options, tag
 
 _PAGE, _ROWS = 40, 5
 _ROLES = {NUMBER: "Number", CATEGORY: "Category", IGNORED: "Ignored", "target": "Target"}

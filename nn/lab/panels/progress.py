@@ -1,9 +1,9 @@
 """The curves over the epochs, and the small plot of the activation."""
 
-from nn.lab import formats
-from nn.lab.markup import html, tag
-from nn.lab.moments import Reading
+from nn.lab.engine.snapshot import Reading
 from nn.lab.panels.base import Panel, pin_colour
+from nn.lab.ui import formats
+from nn.lab.ui.markup import html, tag
 from nn.plots import ActivationPlot, Curve, HistoryPlot
 from nn.plots.base import round_up
 

@@ -8,10 +8,10 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from nn.data.tables import Plan
-from nn.lab import links
-from nn.lab.jobs import Job
+from nn.lab.engine.jobs import Job
 from nn.lab.panels.base import Panel, Place
 from nn.lab.panels.opening import open_link, use_table
+from nn.lab.settings import links
 
 
 class Recovery(Panel):

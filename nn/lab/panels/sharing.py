@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from nn.lab import links
-from nn.lab.catalog import OWN
-from nn.lab.experiment import Mode
-from nn.lab.jobs import Job, RefusalError
-from nn.lab.markup import tag
+from nn.lab.engine.jobs import Job, RefusalError
+from nn.lab.engine.playback import Mode
 from nn.lab.panels.base import Lab, Panel
 from nn.lab.panels.opening import open_link
-from nn.lab.settings import HIDEABLE, SETTINGS
+from nn.lab.settings import links
+from nn.lab.settings.catalog import OWN
+from nn.lab.settings.declarations import HIDEABLE, SETTINGS
+from nn.lab.ui.markup import tag
 
 
 class Sharing(Panel):

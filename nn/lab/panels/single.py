@@ -3,11 +3,11 @@
 from itertools import islice
 
 import nn
-from nn.lab import formats
-from nn.lab.changes import Parameter
-from nn.lab.markup import Content, html, tag
 from nn.lab.panels.base import Panel
 from nn.lab.panels.picture import solution
+from nn.lab.settings.changes import Parameter
+from nn.lab.ui import formats
+from nn.lab.ui.markup import Content, html, tag
 from nn.plots.data import has_arrow
 
 _MOST_LISTED = 8

@@ -1,10 +1,10 @@
 """Step by step: the next update of the run, or of a worksheet, one stage at a time."""
 
 import nn
-from nn.lab.changes import Parameter
-from nn.lab.experiment import Mode
-from nn.lab.markup import Html, html, options, tag
+from nn.lab.engine.playback import Mode
 from nn.lab.panels.base import Lab, Panel
+from nn.lab.settings.changes import Parameter
+from nn.lab.ui.markup import Html, html, options, tag
 from nn.lab.worked import backwards, case, forwards
 from nn.lab.worked.notation import Stage, Writer
 from nn.plots.steps import StepPlot
@@ -43,7 +43,7 @@ class Steps(Panel):
 
     def on_trace(self, kind: str, place: tuple[float, float]) -> None:
         plot = self.screen.plot("plot-steps", StepPlot)
-        if kind == "up" and plot and plot.layout and (link := plot.layout.link_at(*place)):
+        if kind == "up" and plot and plot.layout and (link := plot.layout.wire_at(*place)):
             self._picked = Parameter(*link).key
 
     def on_apply(self, *_: str) -> None:

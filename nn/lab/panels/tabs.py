@@ -1,7 +1,7 @@
 """The tabs under the bench. None is open at first, and a closed one costs nothing."""
 
-from nn.lab.catalog import OWN
 from nn.lab.panels.base import Panel
+from nn.lab.settings.catalog import OWN
 
 TABS = {
     "table": "Your table",

@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from nn.data.tables.table import excerpt, number_text
-from nn.lab import worksheet
-from nn.lab.jobs import RefusalError
-from nn.lab.markup import Content, Html, html, options, tag
+from nn.lab.engine.jobs import RefusalError
 from nn.lab.panels.base import Panel
+from nn.lab.settings import worksheet
+from nn.lab.settings.worksheet import EXAMPLES, Rows, Worksheet, with_cell
+from nn.lab.ui.markup import Content, Html, html, options, tag
 from nn.lab.worked.notation import symbol
-from nn.lab.worksheet import EXAMPLES, Rows, Worksheet, with_cell
 
 
 class Textbook(Panel):

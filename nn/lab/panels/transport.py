@@ -1,9 +1,9 @@
 """Train, Step, Reset, the timeline, the readouts, and the sentence on what is happening."""
 
-from nn.lab import formats
-from nn.lab.diagnosis import diagnose
-from nn.lab.experiment import Mode
+from nn.lab.engine.diagnosis import diagnose
+from nn.lab.engine.playback import Mode
 from nn.lab.panels.base import Panel
+from nn.lab.ui import formats
 
 # What to say when there is nothing to report: in any case, and if no controls are hidden.
 _HINTS = {

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from nn.lab.jobs import Job
-from nn.lab.lessons import LESSONS
+from nn.lab.engine.jobs import Job
 from nn.lab.panels.base import Lab, Panel, Place
 from nn.lab.panels.opening import open_link
-from nn.lab.settings import SETTINGS
+from nn.lab.settings.declarations import SETTINGS
+from nn.lab.settings.lessons import LESSONS
 
 
 class Tutor(Panel):

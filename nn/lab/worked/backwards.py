@@ -7,9 +7,9 @@ import numpy as np
 
 import nn
 from nn.arrays import Array
-from nn.lab.changes import Parameter
-from nn.lab.markup import Content, Html, html, tag
-from nn.lab.model import LAG, MOMENTUM
+from nn.lab.engine.build import LAG, MOMENTUM
+from nn.lab.settings.changes import Parameter
+from nn.lab.ui.markup import Content, Html, html, tag
 from nn.lab.worked.notation import Stage, Writer, formula, symbol
 from nn.optimizers import BETA1, BETA2, EPSILON
 

@@ -7,10 +7,10 @@ import numpy as np
 
 import nn
 from nn.arrays import Array
-from nn.lab.changes import Parameter
-from nn.lab.model import OPTIMIZERS
-from nn.lab.run import Run
-from nn.lab.worksheet import Worksheet
+from nn.lab.engine.build import OPTIMIZERS
+from nn.lab.engine.run import Run
+from nn.lab.settings.changes import Parameter
+from nn.lab.settings.worksheet import Worksheet
 from nn.network import Pass
 
 

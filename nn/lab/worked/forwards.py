@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 import nn
-from nn.lab.markup import Html, tag
+from nn.lab.ui.markup import Html, tag
 from nn.lab.worked.notation import Stage, Writer, formula, symbol
 
 # Each activation's formula, and the same with a place for the sum.

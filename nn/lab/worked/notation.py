@@ -10,8 +10,8 @@ import numpy as np
 
 from nn.arrays import Array
 from nn.data.tables.table import number_text
-from nn.lab.changes import Parameter
-from nn.lab.markup import Content, Html, html, tag
+from nn.lab.settings.changes import Parameter
+from nn.lab.ui.markup import Content, Html, html, tag
 from nn.lab.worked.case import Case
 from nn.plots.heat import Neuron
 

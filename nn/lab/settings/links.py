@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, quote
 
 from nn.data.tables.table import excerpt
-from nn.lab.changes import Change, Parameter, is_live, kind_of
-from nn.lab.choices import Choices
-from nn.lab.kinds import Number
-from nn.lab.lessons import LESSONS
-from nn.lab.run import Run
-from nn.lab.settings import MOST_EPOCHS, SETTINGS, Settings
+from nn.lab.engine.run import Run
+from nn.lab.settings.changes import Change, Parameter, is_live, kind_of
+from nn.lab.settings.declarations import MOST_EPOCHS, SETTINGS, Settings
+from nn.lab.settings.lessons import LESSONS
+from nn.lab.settings.setting_types import Number
+from nn.lab.settings.suggestions import Choices
 from nn.network import Network
 
 LONGEST = 32_000

@@ -5,10 +5,20 @@ from dataclasses import dataclass, field, fields
 from enum import Enum, auto
 from typing import Any, TypeVar
 
-from nn.data.preparation import TERMS
-from nn.lab.catalog import OWN, SOURCES, Source
-from nn.lab.kinds import Choice, Kind, Layers, Number, Point, Points, Several, Switch, Text
-from nn.lab.worksheet import OPTIMIZERS, Worksheet, WorksheetKind
+from nn.data.encoding import TERMS
+from nn.lab.settings.catalog import OWN, SOURCES, Source
+from nn.lab.settings.setting_types import (
+    Choice,
+    Layers,
+    Number,
+    Point,
+    Points,
+    SettingType,
+    Several,
+    Switch,
+    Text,
+)
+from nn.lab.settings.worksheet import OPTIMIZERS, Worksheet, WorksheetKind
 
 T = TypeVar("T")
 
@@ -35,7 +45,7 @@ class Effect(Enum):
 class Setting:
     label: str
     help: str
-    kind: Kind
+    kind: SettingType
     effect: Effect
     applies: Callable[["Settings"], bool]
     allows: Callable[["Settings", Any], bool]
@@ -49,7 +59,7 @@ def _setting(
     default: T,
     label: str,
     help_text: str,
-    kind: Kind,
+    kind: SettingType,
     effect: Effect,
     applies: Callable[["Settings"], bool] = lambda _: True,
     allows: Callable[["Settings", Any], bool] = lambda _settings, _value: True,

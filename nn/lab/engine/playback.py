@@ -7,14 +7,15 @@ from typing import Any
 
 import nn
 from nn.data import Problem
-from nn.lab import links, model
-from nn.lab.catalog import OWN, Source
-from nn.lab.changes import Change, Parameter, is_live
-from nn.lab.choices import Choices, choose, resolve
-from nn.lab.jobs import RefusalError
-from nn.lab.pace import Pace
-from nn.lab.run import Run
-from nn.lab.settings import SETTINGS, Effect, Settings
+from nn.lab.engine import build
+from nn.lab.engine.jobs import RefusalError
+from nn.lab.engine.pace import Pace
+from nn.lab.engine.run import Run
+from nn.lab.settings import links
+from nn.lab.settings.catalog import OWN, Source
+from nn.lab.settings.changes import Change, Parameter, is_live
+from nn.lab.settings.declarations import SETTINGS, Effect, Settings
+from nn.lab.settings.suggestions import Choices, choose, resolve
 
 _PATIENCE = 50  # epochs that a perceptron gets, on "auto", before it is stopped
 # Starting weights that were typed in outlast a change to anything but these.
@@ -134,13 +135,13 @@ class Experiment:
         if self._prepared is None or self._prepared[0] != data:
             self._prepared = (
                 data,
-                model.problem_for(settings, opened.preparation if opened else None),
+                build.problem_for(settings, opened.preparation if opened else None),
             )
         problem, changes = self._prepared[1], list(changes)
         if (
             changes
             and not opened
-            and model.sizes_for(settings, problem) != self.run.now.network.sizes
+            and build.sizes_for(settings, problem) != self.run.now.network.sizes
         ):
             changes = []  # a new class or category has given the network another shape
         if self.restarts:

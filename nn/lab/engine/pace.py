@@ -2,7 +2,7 @@
 
 import time
 
-from nn.lab.run import Run
+from nn.lab.engine.run import Run
 
 _SPEEDS = {"slow": 0.25, "normal": 1.0, "fast": 4.0}
 _LONGEST_GAP = 1.5  # seconds; a hidden tab's timers fire once a second

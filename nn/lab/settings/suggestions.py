@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from nn.lab.catalog import OWN, SOURCES, Source
-from nn.lab.settings import SETTINGS, Settings
+from nn.lab.settings.catalog import OWN, SOURCES, Source
+from nn.lab.settings.declarations import SETTINGS, Settings
 
 Choices = Mapping[str, Any]
 

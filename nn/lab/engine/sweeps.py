@@ -8,12 +8,12 @@ import numpy as np
 
 from nn.arrays import Array
 from nn.data import Problem
-from nn.lab.changes import Change
-from nn.lab.choices import suggestion
-from nn.lab.kinds import MOST_UNITS, Choice
-from nn.lab.moments import Reading
-from nn.lab.run import Run
-from nn.lab.settings import SETTINGS, Settings
+from nn.lab.engine.run import Run
+from nn.lab.engine.snapshot import Reading
+from nn.lab.settings.changes import Change
+from nn.lab.settings.declarations import SETTINGS, Settings
+from nn.lab.settings.setting_types import MOST_UNITS, Choice
+from nn.lab.settings.suggestions import suggestion
 
 SEEDS, SEEDS_IN_SWEEP = 20, 10
 SWEEPS = {

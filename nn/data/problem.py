@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from nn.arrays import Array, Indexes, one_hot
 from nn.data.dataset import Dataset
-from nn.data.preparation import Encoder, Feature, Preparation, Scaler, blocks
+from nn.data.encoding import Encoder, Feature, Preparation, Scaler, blocks
 
 T = TypeVar("T")
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from nn import recipes
 from nn.activations import BY_NAME
 from nn.data.tables.table import number_text
-from nn.lab.kinds import Choice, Number
+from nn.lab.settings.setting_types import Choice, Number
 from nn.network import Layer, Network
 
 MOST_UNITS, MOST_LAYERS, MOST_SAMPLES = 6, 4, 8

@@ -12,11 +12,11 @@ import numpy as np
 
 import nn
 from nn.data import Problem
-from nn.lab import model
-from nn.lab.changes import Change, edited, settings_at
-from nn.lab.moments import Examiner, Moment, Reading, Tally
-from nn.lab.settings import Settings
-from nn.lab.trail import Trail
+from nn.lab.engine import build
+from nn.lab.engine.checkpoints import Checkpoints
+from nn.lab.engine.snapshot import Examiner, Reading, Snapshot, Tally
+from nn.lab.settings.changes import Change, edited, settings_at
+from nn.lab.settings.declarations import Settings
 
 _CHECKPOINT_BYTES = 48_000_000
 _CURVE_POINTS = 1024
@@ -24,9 +24,9 @@ _FOR_EVER = 2**31 - 1
 
 
 class Run:
-    now: Moment
-    _epoch_start: Moment
-    _origin: Moment
+    now: Snapshot
+    _epoch_start: Snapshot
+    _origin: Snapshot
 
     def __init__(
         self,
@@ -37,19 +37,19 @@ class Run:
     ) -> None:
         """A model that was `opened` from a file takes the place of the starting weights."""
         self.start, self.problem, self.opened = start, problem, opened
-        self.loss = model.loss_for(start)
+        self.loss = build.loss_for(start)
         self.changes = sorted(changes, key=lambda change: change.seen)
         self.rows = max(len(problem.train.rows), 1)
         self.first = self.goal = self.furthest = opened.epoch * self.rows if opened else 0
         self.failure: nn.DivergedError | None = None
-        network = opened.network if opened else model.network_for(start, problem)
+        network = opened.network if opened else build.network_for(start, problem)
         self.examiner = Examiner(problem, self.loss, network)
         size = 3 * network.parameters.nbytes + problem.judged.targets.nbytes  # Adam keeps two means
-        self._checkpoints = Trail[Moment](min(max(_CHECKPOINT_BYTES // size, 4), 512))
-        self._readings = Trail[Reading](_CURVE_POINTS)
+        self._checkpoints = Checkpoints[Snapshot](min(max(_CHECKPOINT_BYTES // size, 4), 512))
+        self._readings = Checkpoints[Reading](_CURVE_POINTS)
         self._steps: Iterator[None] | None = None
         network = edited(network, self._changes_between(-1, self.first))
-        self._arrive(self.examiner.if_quick(Moment(self.first, network, None, Tally())))
+        self._arrive(self.examiner.if_quick(Snapshot(self.first, network, None, Tally())))
 
     @property
     def epoch(self) -> int:
@@ -81,7 +81,7 @@ class Run:
             self.problem.train.inputs,
             self.problem.train.targets,
             loss=self.loss,
-            optimizer=model.OPTIMIZERS[s.optimizer](s.rate),
+            optimizer=build.OPTIMIZERS[s.optimizer](s.rate),
             batch_size=s.batch,
             epochs=_FOR_EVER,
             shuffle=s.shuffle,
@@ -166,13 +166,13 @@ class Run:
 
     def _commit(self, update: nn.Update, tally: Tally) -> Iterator[None]:
         network = edited(update.network, self._changes_between(self.now.seen, update.seen))
-        moment = Moment(update.seen, network, update.state, tally)
+        moment = Snapshot(update.seen, network, update.state, tally)
         self._arrive((yield from self.examiner.examine(moment)))
 
     def _changes_between(self, after: int, until: float = math.inf) -> list[Change]:
         return [change for change in self.changes if after < change.seen <= until]
 
-    def _arrive(self, moment: Moment) -> None:
+    def _arrive(self, moment: Snapshot) -> None:
         self.now, self.furthest = moment, max(self.furthest, moment.seen)
         if moment.seen == self.first:
             self._origin = moment

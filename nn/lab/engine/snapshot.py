@@ -34,7 +34,7 @@ class Tally(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Moment:
+class Snapshot:
     seen: int
     network: nn.Network
     state: object  # the optimizer's
@@ -72,7 +72,7 @@ class Examiner:
         self.train_rows = len(self._parts[0][0])
         self.is_costly = self._cost > _SLICE
 
-    def examine(self, m: Moment) -> Generator[None, None, Moment]:
+    def examine(self, m: Snapshot) -> Generator[None, None, Snapshot]:
         """Pauses now and then if there is much to do, so that the page stays lively."""
         results: list[Result | None] = [None, None]
         outputs = None
@@ -88,9 +88,9 @@ class Examiner:
                 )
                 last = Pass(inputs, *joined)
                 results[index], outputs = self._result(m.network, last, targets), last.outputs
-        return Moment(m.seen, m.network, m.state, m.tally, True, results[0], results[1], outputs)
+        return Snapshot(m.seen, m.network, m.state, m.tally, True, results[0], results[1], outputs)
 
-    def if_quick(self, moment: Moment) -> Moment:
+    def if_quick(self, moment: Snapshot) -> Snapshot:
         """Examined, unless that would take more than one slice."""
         try:
             if not self.is_costly:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from nn.lab.worksheet import EXAMPLES, WorksheetKind
+from nn.lab.settings.worksheet import EXAMPLES, WorksheetKind
 
 
 @dataclass(frozen=True)

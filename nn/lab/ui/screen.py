@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from nn.lab.markup import Html
+from nn.lab.ui.markup import Html
 from nn.plots import LIGHT, Plot, Sheet, Theme
 
 P = TypeVar("P", bound=Plot)

@@ -7,13 +7,14 @@ import numpy as np
 
 import nn
 from nn.data import Dataset, Table, TableError
-from nn.data.preparation import Preparation
+from nn.data.encoding import Preparation
 from nn.data.tables import Plan, guess_plan
 from nn.data.tables.roles import CATEGORY, IGNORED, NUMBER
-from nn.lab import links, model
-from nn.lab.catalog import OWN, Source
-from nn.lab.choices import resolve
-from nn.lab.jobs import RefusalError
+from nn.lab.engine import build
+from nn.lab.engine.jobs import RefusalError
+from nn.lab.settings import links
+from nn.lab.settings.catalog import OWN, Source
+from nn.lab.settings.suggestions import resolve
 
 _ROWS_JUDGED = 2000
 _UPDATES = 2500  # about how many the suggested epochs make
@@ -122,7 +123,7 @@ def choices_for(opened: nn.Model, source: Source | None) -> dict[str, Any]:
         )
         settings = resolve(choices, source).settings
         sizes = (network.sizes[0], *settings.hidden, network.sizes[-1])
-        if _outline(model.network_of(settings, sizes)) == _outline(network):
+        if _outline(build.network_of(settings, sizes)) == _outline(network):
             return choices
     raise RefusalError("The page cannot show this kind of network. It opens with nn.load_model.")
 

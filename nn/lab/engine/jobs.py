@@ -9,7 +9,7 @@ from nn.data import bundled
 
 T = TypeVar("T")
 
-SHELVES = [bundled.FOLDER]  # where datasets are looked for; the worker downloads to the first
+DATA_DIRS = [bundled.FOLDER]  # where datasets are looked for; the worker downloads to the first
 READERS = "readers.zip"
 
 
@@ -36,14 +36,14 @@ class Upload(Protocol):
     def read(self) -> bytes: ...
 
 
-def shelved(name: str) -> Path | None:
-    return next((shelf / name for shelf in SHELVES if (shelf / name).is_file()), None)
+def data_file(name: str) -> Path | None:
+    return next((shelf / name for shelf in DATA_DIRS if (shelf / name).is_file()), None)
 
 
 def fetched(name: str, label: str) -> Job:
-    if name and not shelved(name):
+    if name and not data_file(name):
         yield Progress(f"Downloading {label}…", fetch=name)
-        if not shelved(name):
+        if not data_file(name):
             raise RefusalError(f"Could not download {label}. Check the connection and try again.")
 
 

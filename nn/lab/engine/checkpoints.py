@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 T = TypeVar("T")
 
 
-class Trail(Generic[T]):
+class Checkpoints(Generic[T]):
     """Keeps an item for every epoch at first, then for every second, every fourth, and so on."""
 
     def __init__(self, limit: int) -> None:

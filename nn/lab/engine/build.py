@@ -5,10 +5,10 @@ from collections.abc import Callable
 import nn
 from nn.activations import BY_NAME
 from nn.data import Dataset, Problem, prepare
-from nn.data.preparation import Preparation
+from nn.data.encoding import Preparation
 from nn.initializers import Initializer
-from nn.lab.jobs import shelved
-from nn.lab.settings import SETTINGS, Settings
+from nn.lab.engine.jobs import data_file
+from nn.lab.settings.declarations import SETTINGS, Settings
 
 MOMENTUM = 0.9
 LAG = 0.2  # of the rate, as in the classic recipe: 0.1 for 0.5
@@ -35,7 +35,7 @@ def dataset_for(s: Settings) -> Dataset:
     if s.source.generated:
         return s.source.load(size=s.size, noise=s.noise, seed=s.sample)
     if s.source.file:
-        return s.source.load(shelved(s.source.file))
+        return s.source.load(data_file(s.source.file))
     return s.source.load(s.points) if s.dataset == "drawn" else s.source.load()
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from nn.lab.kinds import Kind, Number
-from nn.lab.settings import SETTINGS, Effect, Settings
+from nn.lab.settings.declarations import SETTINGS, Effect, Settings
+from nn.lab.settings.setting_types import Number, SettingType
 from nn.network import Layer, Network
 
 WEIGHT = Number(-1e6, 1e6)
@@ -64,7 +64,7 @@ class Parameter(NamedTuple):
         return Network(layers)
 
 
-def kind_of(key: str) -> Kind:
+def kind_of(key: str) -> SettingType:
     return SETTINGS[key].kind if key in SETTINGS else WEIGHT
 
 

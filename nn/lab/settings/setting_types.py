@@ -17,7 +17,7 @@ MOST_LAYERS, MOST_UNITS = 6, 256
 MOST_POINTS = 500
 
 
-class Kind(Protocol):
+class SettingType(Protocol):
     def read(self, text: str) -> Any: ...  # noqa: ANN401
     def write(self, value: Any) -> str: ...  # noqa: ANN401
 

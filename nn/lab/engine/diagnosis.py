@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 import nn
-from nn.lab.catalog import OWN
-from nn.lab.choices import suggestion
-from nn.lab.formats import count, score
-from nn.lab.run import Run
-from nn.lab.settings import SETTINGS
+from nn.lab.engine.run import Run
+from nn.lab.settings.catalog import OWN
+from nn.lab.settings.declarations import SETTINGS
+from nn.lab.settings.suggestions import suggestion
+from nn.lab.ui.formats import count, score
 
 _ROWS_CHECKED = 2000
 _MOST_INPUTS_TO_PROVE = 40
@@ -22,7 +22,16 @@ class Finding(NamedTuple):
 
 
 def diagnose(run: Run, done: bool) -> str:
-    checks = [_cannot_start, _diverged, _converged, _crushed, _twins, _no_line, _overshoots, _dead]
+    checks = [
+        _cannot_start,
+        _diverged,
+        _converged,
+        _over_penalised,
+        _twins,
+        _no_line,
+        _overshoots,
+        _dead,
+    ]
     checks += [_overfits, _verdict if done else _constant]
     found = next(filter(None, (check(run) for check in checks)), None) if run.now.examined else None
     # Advice is no use to someone whose teacher has hidden the controls.
@@ -84,7 +93,7 @@ def _is_stuck(run: Run) -> bool:
     return bool(run.now.train and run.now.train.score < 0.2 + 0.8 * _baseline(run))
 
 
-def _crushed(run: Run) -> Finding | None:
+def _over_penalised(run: Run) -> Finding | None:
     s, network = run.settings, run.now.network
     chosen = s.l1 or s.l2 > suggestion(s, "l2")  # with nothing to learn, any penalty wins
     if not chosen or run.epoch < 5 or not _is_stuck(run):

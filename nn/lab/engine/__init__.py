@@ -1,0 +1,1 @@
+"""Works out the run that a state describes."""

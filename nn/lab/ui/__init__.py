@@ -1,0 +1,1 @@
+"""What views are made of: the screen, markup and number formats."""
