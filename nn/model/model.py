@@ -11,7 +11,7 @@ from nn.activations import sigmoid, softmax
 from nn.arrays import Array
 from nn.data.encoding import Feature, Preparation, blocks
 from nn.data.tables import Column, Table, TableError, cells
-from nn.data.tables.table import excerpt
+from nn.data.tables.table import excerpt, first_few
 from nn.metrics import classes_of
 from nn.model import file
 from nn.network import Network
@@ -105,9 +105,7 @@ class Model:
                 )
         named = dict(zip(map(cells.key, titles), table.columns, strict=True))
         if absent := [f.name for f in features if cells.key(f.name) not in named]:
-            listed = ", ".join(f"“{excerpt(name)}”" for name in absent[:5]) + ", …" * (
-                len(absent) > 5
-            )
+            listed = first_few([f"“{excerpt(name)}”" for name in absent], 5)
             raise TableError(f"It has no column named {listed}, which the model needs.")
         return [named[cells.key(feature.name)] for feature in features]
 
@@ -166,5 +164,5 @@ def _value(feature: Feature, cell: object) -> float:
     if not key:
         return feature.typical
     known = [excerpt(category) for category in feature.categories if category]
-    listed = ", ".join(known[:8]) + ", …" * (len(known) > 8)
+    listed = first_few(known, 8)
     raise ValueError(f"{feature.name} was never “{excerpt(text)}” in training, only {listed}")

@@ -63,9 +63,8 @@ if __name__ == "__main__":
 def numpy_script(model: Model) -> str:
     lines = ["def network(x):"]
     for number, layer in enumerate(model.network.layers, start=1):
-        lines.append(
-            f"    z = x @ np.array(W{number}).T" + f" + B{number}" * (layer.bias is not None)
-        )
+        sums = f"    z = x @ np.array(W{number}).T"
+        lines.append(sums if layer.bias is None else f"{sums} + B{number}")
         lines.append(f"    x = {_NUMPY[layer.activation.name]}")
     network = "\n".join([*lines, "    return x"])
     call = "network(np.array([encode(row) for row in rows]))"
@@ -78,9 +77,11 @@ def torch_script(model: Model) -> str:
     for number, layer in enumerate(model.network.layers, start=1):
         units, inputs = layer.weights.shape
         copies.append(f'"{len(modules)}.weight": W{number}')
-        if layer.bias is not None:
+        if layer.bias is None:
+            modules.append(f"Linear({inputs}, {units}, bias=False)")
+        else:
             copies.append(f'"{len(modules)}.bias": B{number}')
-        modules.append(f"Linear({inputs}, {units}{', bias=False' * (layer.bias is None)})")
+            modules.append(f"Linear({inputs}, {units})")
         if layer.activation.name in _TORCH:
             modules.append(_TORCH[layer.activation.name])
     network = "\n".join(

@@ -5,6 +5,7 @@ import numpy as np
 from nn.arrays import Array
 from nn.data import Problem
 from nn.data.encoding import Feature
+from nn.data.tables.table import first_few
 from nn.network import Network, Pass
 from nn.plots.base import Range
 
@@ -105,8 +106,8 @@ def _placed(values: Array, feature: Feature, seed: int) -> Array:
 
 
 def _title(name: str, labels: tuple[str, ...]) -> str:
-    key = ", ".join(f"{index} = {label or 'missing'}" for index, label in enumerate(labels[:6]))
-    return f"{name} ({key}{', …' * (len(labels) > 6)})" if labels else name
+    key = first_few([f"{index} = {label or 'missing'}" for index, label in enumerate(labels)], 6)
+    return f"{name} ({key})" if labels else name
 
 
 def _padded(values: Array) -> Range:

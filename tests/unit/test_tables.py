@@ -120,7 +120,7 @@ def test_a_variant_reads_as_the_clean_file(read, variant):
         ("land,2021,2022,2023\nA,5,3,1\nB,4,3,1", ["land", "2021", "2022", "2023"], 2),
         (
             '18.0   8  3504.\t"a car"\n15.0   ?  3693.\t"b car"',
-            None,
+            ["column 1", "column 2", "column 3", "column 4"],
             [["18", "8", "3504", "a car"], ["15", "", "3693", "b car"]],
         ),
         (

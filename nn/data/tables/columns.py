@@ -68,7 +68,9 @@ class Gatherer:
 
     def mark(self) -> str:
         """The decimal mark that this column gives evidence of, if any."""
-        votes = Counter("." * self._has_fractions * 2)
+        votes: Counter[str] = Counter()
+        if self._has_fractions:
+            votes["."] = 2
         for spelling in list(self._spellings)[:2000]:
             readable = [mark for mark in ".," if cells.number(spelling, mark) is not None]
             votes.update(readable if len(readable) == 1 else [])
@@ -104,7 +106,7 @@ class Gatherer:
             notes.append(
                 f"{title}: {odd.total():,} not a number, such as “{cell}”; missing, if used as one."
             )
-        other = ",."[mark == ","]
+        other = _other_mark(mark)
         unsure = (
             t for t, n in read.items() if n is not None and cells.number(t, other) not in (None, n)
         )
@@ -141,11 +143,15 @@ class Gatherer:
         return Column(name, title, _compact(values), labels), notes
 
 
+def _other_mark(mark: str) -> str:
+    return "." if mark == "," else ","
+
+
 def _number(text: str, mark: str) -> float | None:
     if not any(map(str.isdigit, text[:8])):
         return None
     value = cells.number(text, mark)
-    return cells.number(text, ",."[mark == ","]) if value is None else value
+    return cells.number(text, _other_mark(mark)) if value is None else value
 
 
 def _is_coded(numbers: NDArray[Any]) -> bool:

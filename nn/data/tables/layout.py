@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from nn.data.tables import cells
-from nn.data.tables.table import Row
+from nn.data.tables.table import Row, first_few
 
 _UNIT = re.compile(r"|-|[(\[].*[)\]]|.*[/°%²³].*|[kcmµn]?[mgls]|[$€£]|kg|min|h|years?|days?")
 _MOST_ABOVE = 30  # rows of titles and notes
@@ -89,8 +89,10 @@ def _looks_like_units(row: list[str]) -> bool:
 
 
 def _skipped(rows: list[Row]) -> list[str]:
-    lines = ", ".join(str(line) for line, _ in rows[:6]) + ", …" * (len(rows) > 6)
-    return [f"Skipped line{'s' * (len(rows) > 1)} {lines}, above the data."] if rows else []
+    lines = first_few([str(line) for line, _ in rows], 6)
+    if len(rows) > 1:
+        return [f"Skipped lines {lines}, above the data."]
+    return [f"Skipped line {lines}, above the data."] if rows else []
 
 
 class _Votes:

@@ -102,4 +102,4 @@ def _feature(column: Column, role: str) -> tuple[NDArray[Any], tuple[str, ...]]:
             f"{column.title} has over {MOST_CATEGORIES} values, too many for categories."
         )
     places, labels = _numbered(column)
-    return places, labels + ("",) * bool(column.missing)
+    return places, (*labels, "") if column.missing else labels

@@ -1,6 +1,6 @@
 """A table that has been read: columns of numbers or of words."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -108,6 +108,11 @@ def number_text(value: float) -> str:
 
 def excerpt(text: str, longest: int = 32) -> str:
     return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
+def first_few(items: Sequence[str], most: int, separator: str = ", ") -> str:
+    """With an ellipsis in place of the rest."""
+    return separator.join([*items[:most], "…"] if len(items) > most else items)
 
 
 def check_bytes(size: int) -> None:

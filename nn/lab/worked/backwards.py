@@ -47,7 +47,8 @@ def backwards(w: Writer, update: nn.Update) -> Iterator[Stage]:
     idea, rule = _RULES[w.case.optimizer]
     lines = [line for p in everything for line in _updated(w, update, p)]
     lines.append(w.line("loss afterwards", [], w.case.error_of(update.network), "next-loss"))
-    idea += " The biases are frozen." * w.case.frozen
+    if w.case.frozen:
+        idea += " The biases are frozen."
     yield Stage("Update", "The update", idea, formula(rule), lines, -1, "deltas", -1)
 
 
@@ -69,7 +70,9 @@ def perceptron_rule(w: Writer, update: nn.Update) -> Iterator[Stage]:
         factors = (case.rate, misses[p.unit], *([] if p.source is None else [_inputs(w, p)[0]]))
         working = f"{w.number(p.of(update.before))} + {w.product(*factors)}"
         frozen = case.frozen and p.source is None
-        lines.append(w.line(w.parameter(p), [working] * (not frozen), p.of(update.network), p.key))
+        lines.append(
+            w.line(w.parameter(p), [] if frozen else [working], p.of(update.network), p.key)
+        )
     rule = formula("w_ji ← w_ji + η × e_j × x_i,  and  b_j ← b_j + η × e_j")
     idea = "The input is added to the weights, or taken from them, at the rate η."
     yield Stage("Update", "The perceptron rule", idea, rule, lines, 1, "outputs", 1)
@@ -126,7 +129,8 @@ def _deltas(w: Writer, update: nn.Update, layer: int) -> Stage:
             if w.case.loss is nn.squared_error
             else "with this loss, simply the miss."
         )
-    name, onward = "Deltas" + f" {layer}" * (w.depth > 1), (layer + 1) * (layer < w.depth)
+    name = f"Deltas {layer}" if w.depth > 1 else "Deltas"
+    onward = layer + 1 if layer < w.depth else 0
     return Stage(name, title, idea, formula(f"δ_j = {general}"), lines, layer, "deltas", onward)
 
 
@@ -136,8 +140,10 @@ def _gradient_working(w: Writer, update: nn.Update, p: Parameter) -> str:
     working = f"({working}) / {len(deltas)}" if len(deltas) > 1 else working
     if p.source is not None:
         value = p.of(update.before)
-        working += f" + {w.product(case.l1, np.sign(value))}" * bool(case.l1)
-        working += f" + {w.product(case.l2, value)}" * bool(case.l2)
+        if case.l1:
+            working += f" + {w.product(case.l1, np.sign(value))}"
+        if case.l2:
+            working += f" + {w.product(case.l2, value)}"
     return working
 
 
@@ -156,9 +162,12 @@ def _gradients(w: Writer, update: nn.Update, parameters: list[Parameter]) -> Sta
         )
         for p in parameters
     ]
-    batch = len(case.targets) > 1
-    general = f"g = {'the batch’s mean of ' * batch}δ_j × input"
-    general += " + λ₁ × sign(w)" * bool(case.l1) + " + λ₂ × w" * bool(case.l2)
+    is_batch = len(case.targets) > 1
+    general = "g = the batch’s mean of δ_j × input" if is_batch else "g = δ_j × input"
+    if case.l1:
+        general += " + λ₁ × sign(w)"
+    if case.l2:
+        general += " + λ₂ × w"
     idea = "A weight's gradient is its neuron's delta times its own input. A bias's input is 1."
     return Stage("Gradients", "The gradients", idea, formula(general), lines, -1, "deltas", -1)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 import nn
+from nn.data.tables.table import first_few
 from nn.lab.ui.markup import Html, tag
 from nn.lab.worked.notation import Stage, Writer, formula, symbol
 
@@ -33,9 +34,12 @@ def _sample(w: Writer) -> Stage:
     shown = range(len(inputs)) if len(inputs) <= 10 else w.largest(inputs)
     lines = [w.line(w.neuron((0, index)), [], inputs[index]) for index in shown]
     lines += [w.line(symbol("t", unit + 1), [], targets[unit]) for unit in w.units(w.depth)]
-    batch = f" It is one of a batch of {len(case.samples)}." * (len(case.samples) > 1)
-    some = f" Of its {len(inputs)} inputs, these are the largest." * (len(inputs) > 10)
-    idea = f"The network is shown {case.samples[w.row]}.{batch}{some}"
+    sentences = [f"The network is shown {case.samples[w.row]}."]
+    if len(case.samples) > 1:
+        sentences.append(f"It is one of a batch of {len(case.samples)}.")
+    if len(inputs) > 10:
+        sentences.append(f"Of its {len(inputs)} inputs, these are the largest.")
+    idea = " ".join(sentences)
     return Stage(
         "Sample", "The sample", idea, formula("inputs x_i and targets t_j"), lines, 0, "outputs"
     )
@@ -57,9 +61,13 @@ def _sums(w: Writer, number: int) -> Stage:
         lines.append(
             w.line(w.neuron((number, unit), "z"), [working], value, f"z{number}.{unit + 1}")
         )
-    biased, (short, long) = layer.bias is not None, _where(w, number)
-    idea = f"Each neuron weighs its inputs and adds them up{', with its bias' * biased}."
-    general = f"z_j = Σ w_ji × {'x' if number == 1 else 'a'}_i{' + b_j' * biased}"
+    short, long = _where(w, number)
+    general = "z_j = Σ w_ji × x_i" if number == 1 else "z_j = Σ w_ji × a_i"
+    if layer.bias is None:
+        idea = "Each neuron weighs its inputs and adds them up."
+    else:
+        idea = "Each neuron weighs its inputs and adds them up, with its bias."
+        general += " + b_j"
     return Stage(
         f"Sums{short}",
         f"Weighted sums{long}",
@@ -75,7 +83,7 @@ def _sums(w: Writer, number: int) -> Stage:
 def _activations(w: Writer, number: int) -> Stage:
     name, step = w.case.network.layers[number - 1].activation.name, w.case.passes[number - 1]
     (general, template), sums = _ACTIVATIONS[name], step.sums[w.row]
-    every = " + ".join(f"exp({w.number(z)})" for z in sums[:10]) + " + …" * (len(sums) > 10)
+    every = first_few([f"exp({w.number(z)})" for z in sums], 10, " + ")
     write = w.factor if name == "sigmoid" else w.number
     lines = [
         w.line(
@@ -115,10 +123,13 @@ def loss(w: Writer) -> Stage:
             working = f"−{t} × ln({y}) − (1 − {t}) × ln(1 − {y})"
         lines.append(w.line(symbol("E", unit + 1), [working], terms[w.row, unit]))
     each, count = terms.sum(axis=1), len(terms)
-    total = " + ".join(map(w.factor, terms[w.row, list(shown)])) + " + …" * (len(shown) < len(ys))
-    lines.append(w.line(symbol("E"), [total] * (len(ys) > 1), each[w.row], "loss"))
+    parts = [w.factor(term) for term in terms[w.row, list(shown)]]
+    if len(shown) < len(ys):
+        parts.append("…")
+    total = [" + ".join(parts)] if len(ys) > 1 else []
+    lines.append(w.line(symbol("E"), total, each[w.row], "loss"))
     if count > 1:
-        some = " + ".join(map(w.factor, each[:4])) + " + …" * (count > 4)
+        some = first_few([w.factor(loss) for loss in each[:5]], 4, " + ")
         lines.append(w.line("batch mean", [f"({some}) / {count}"], float(np.mean(each))))
     written = tag("span", formula(f"E_j = {general},  and  E = Σ E_j"))
     idea = "One number says how wrong the answer is. Training is to make it smaller."

@@ -77,9 +77,8 @@ class Writer:
             if self.focus[:2] == (layer, unit) and self.focus.source is not None:
                 sources.add(self.focus.source)
             found += [Parameter(layer, unit, source) for source in sorted(sources)]
-            found += [Parameter(layer, unit)] * (
-                self.case.network.layers[layer - 1].bias is not None
-            )
+            if self.case.network.layers[layer - 1].bias is not None:
+                found.append(Parameter(layer, unit))
         return found
 
     @staticmethod
