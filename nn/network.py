@@ -136,11 +136,15 @@ class Network:
         return np.concatenate([np.full(p.size, p.ndim == 1) for p in parts if p is not None])
 
     def moved(self, change: Array) -> "Network":
-        """A network of the same shape, with `change` added to its parameters.
+        """A network of the same shape, with `change` added to its parameters."""
+        return self.with_parameters(self.parameters + change)
+
+    def with_parameters(self, parameters: Array) -> "Network":
+        """A network of the same shape, which takes over this vector as its `parameters`.
 
         This runs for every update, so its layers are views of one vector and skip the checks.
         """
-        parameters = read_only(self.parameters + change)
+        parameters = read_only(parameters)
         layers, end = [], 0
         for old in self.layers:
             start, end = end, end + old.weights.size

@@ -57,9 +57,11 @@ class NetworkPlot(BlankPlot):
         *,
         chosen: Neuron | None = None,
         lit: Collection[Wire] = (),
+        lit_layer: int = 0,
         image: Array | None = None,
     ) -> Self:
-        """`chosen` is shown even in a layer too wide to draw whole. Wires not `lit` fade.
+        """`chosen` is shown even in a layer too wide to draw whole. If some wires are `lit`,
+        or all that lead into `lit_layer`, the others fade.
 
         For pictures, one `image` stands for all the inputs, and a tile is a neuron's `template`.
         """
@@ -72,6 +74,7 @@ class NetworkPlot(BlankPlot):
         if layout is not self.layout:
             self.layout = layout
             self._wires.set_paths(layout.paths)
+        lit = {*lit, *(wire for wire in layout.wires if wire[0] == lit_layer)}
         self._draw_wires(layout, network, lit, pictures)
         self._draw_biases(layout, network)
         self._tiles.tiles = []
