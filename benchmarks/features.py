@@ -12,9 +12,8 @@ import nn
 from benchmarks.harness import PEERS, Bench, click, enter, follow, rest, table, timed
 from nn.data import bundled, guess_plan, prepare
 from nn.data.handwriting import digit_image
-from nn.lab.engine.playback import Experiment
-from nn.lab.engine.sweeps import Trial
 from nn.site.runtime import runtime
+from scripts.headless import opened_at, perform
 
 
 def heap(page: Page) -> float:
@@ -77,15 +76,13 @@ def _tables(bench: Bench) -> Iterator[list[str]]:
                 rest(page)
                 shown = f"{time.perf_counter() - start:.2f} s, {heap(page):.0f} MB"
                 assert "Predicting" in page.inner_text("#message")
+                start = time.perf_counter()
+                page.reload()
+                rest(page)
+                reloaded = f"{time.perf_counter() - start:.2f} s"
+                assert "Predicting" in page.inner_text("#message")
             name = f"Open {rows:,} rows of {'785 pixels' if kind == 'pixels' else '13 columns'}"
-            yield [f"{name} ({path.suffix})", shown, _seconds(_open_natively, path)]
-
-
-def _replayed(link: str) -> Experiment:
-    experiment = Experiment(link)
-    while experiment.work(1):
-        pass
-    return experiment
+            yield [f"{name} ({path.suffix})", shown, reloaded, _seconds(_open_natively, path)]
 
 
 def _runs(page: Page) -> Iterator[list[str]]:
@@ -95,27 +92,27 @@ def _runs(page: Page) -> Iterator[list[str]]:
         yield [
             f"Replay a link to epoch {epochs:,}",
             f"{took / 1000:.2f} s",
-            _seconds(_replayed, link),
+            _seconds(opened_at, link),
         ]
         took = timed(page, enter("timeline", epochs // 2 + 15, "input"))
         yield [f"Rewind within {epochs:,} epochs", f"{took:.0f} ms", ""]
+    yield ["Undo that rewind, to epoch 10,000", f"{timed(page, click('undo')):.0f} ms", ""]
     page.click("#tab-compare")
     for epochs in (10, 100):
         follow(page, f"dataset=moons&epochs={epochs}")
         status = "document.getElementById('trial-status').textContent"
         took = timed(page, click("trial-seed"), f"{status}.match(/Finished.* {epochs} epochs/)")
-        e = Experiment("dataset=moons")
-        trial = Trial(e.settings, e.problem, epochs, "seed")
+        session = opened_at(f"dataset=moons&epochs={epochs}")
         yield [
             f"20 seeds of {epochs} epochs",
             f"{took / 1000:.2f} s",
-            _seconds(trial.work, 600),
+            _seconds(perform, session, "compare.sweep", "seed"),
         ]
     page.click("#tab-compare")
     for layers in ("26,26,26,26,26,26", "256,256,256,256,256,256"):
         drawn = follow(page, f"dataset=moons&layers={layers}")
         stepped = timed(page, click("step"))
-        native = _seconds(_replayed, f"dataset=moons&layers={layers}&at=1")
+        native = _seconds(opened_at, f"dataset=moons&layers={layers}&at=1")
         yield [
             f"Six layers of {layers[:3].strip(',')}: draw; one epoch",
             f"{drawn:.0f} ms; {stepped:.0f} ms",
@@ -128,6 +125,8 @@ def _runs(page: Page) -> Iterator[list[str]]:
             f"{timed(page, click(f'tab-{name}')):.0f} ms",
             "",
         ]
+    timed(page, click("set-dataset-iris"))
+    yield ["Undo, from Iris back to MNIST", f"{timed(page, click('undo')):.0f} ms", ""]
     yield ["Save the MNIST model", f"{timed(page, click('save-model')):.0f} ms", ""]
     for points in (30, 300):
         stroke = [(40 + 80 * (index % 2), 20 + 120 * index / points) for index in range(points)]
@@ -148,6 +147,6 @@ pad.parentNode.setPointerCapture = () => {};
 
 
 def run(bench: Bench) -> None:
-    table("Tables", ["", "Page, and its peak memory", "Native Python"], _tables(bench))
+    table("Tables", ["", "Page, and its peak memory", "A reload", "Native Python"], _tables(bench))
     with bench.tab("") as page:
         table("Other features", ["", "Page", "Native Python"], _runs(page))

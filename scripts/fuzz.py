@@ -14,17 +14,18 @@ import numpy as np
 with atheris.instrument_imports(include=["nn"]):
     import nn
     from nn.data import guess_plan, prepare
+    from nn.lab.addresses import shared_link
     from nn.lab.engine import uploads
     from nn.lab.engine.jobs import RefusalError
-    from nn.lab.engine.playback import Experiment
     from nn.lab.settings import lessons
+    from scripts.headless import opened_at
 
 
 def link(data: bytes) -> None:
     text = data.decode(errors="replace")
     if "mnist" not in text.lower():  # its file is the built site's
-        first = Experiment(text)
-        second = Experiment(first.shared_link({}))
+        first = opened_at(text, replay=False).lab
+        second = opened_at(shared_link(first, {}), replay=False).lab
         assert (second.settings, second.run.changes) == (first.settings, first.run.changes)
 
 

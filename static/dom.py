@@ -37,11 +37,12 @@ def apply(edits: "list[list[Any]]") -> None:
         obey("focus", focused.id)
 
 
-def obey(order: str, target: str) -> None:
-    if order == "print":
+def obey(verb: str, target: str) -> None:
+    """Print, or else focus, open, close or scroll to an element."""
+    if verb == "print":
         window.setTimeout(lambda: window.print(), 0)
     elif element := document.getElementById(target):
-        getattr(element, {"open": "showModal", "scroll": "scrollIntoView"}.get(order, order))()
+        getattr(element, {"open": "showModal", "scroll": "scrollIntoView"}.get(verb, verb))()
 
 
 def save(file: "Js", name: str = "") -> None:

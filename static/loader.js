@@ -5,6 +5,7 @@ import { guardMicroPython } from "./guard.js";
 import { answerFetchesWith } from "./responses.js";
 import { runtime } from "./site.js";
 import "./storage.js";
+import * as vault from "./vault.js";
 
 const RESTARTS_A_MINUTE = 3;
 const element = (id) => document.getElementById(id);
@@ -12,10 +13,10 @@ const started = () => bodyHas("data-started");
 const startPython = (id) => document.body.append(element(id).content.firstElementChild.cloneNode());
 let restarts = [];
 
-// page.py awaits `lab.worker`. It sets `lab.reconnect` to hear of each replacement, and
-// `lab.downloading` to hear that the worker is silent for a reason.
+// page.py awaits `lab.worker`. It sets `lab.receive` to hear each reply, `lab.reconnect` to hear of
+// each new worker, and `lab.downloading` to hear that the worker is silent for a reason.
 let announceWorker;
-globalThis.lab = { worker: new Promise((resolve) => (announceWorker = resolve)) };
+globalThis.lab = { worker: new Promise((resolve) => (announceWorker = resolve)), visit: vault.visit };
 
 function showProgress() {
   signOfLife();
@@ -32,6 +33,7 @@ const services = {
   isAppleHandheld,
   isOutdated,
   download,
+  recall: vault.recall,
 };
 
 async function serve({ service, argument }, port) {
@@ -60,7 +62,9 @@ function adopt(worker) {
   worker.onerror = ({ error, message }) => died(String(error ?? message));
   worker.ready.catch(() => {}); // onerror hears of it too
   worker.addEventListener("message", ({ data, ports }) => {
-    if (data.service) serve(data, ports[0]);
+    // Nothing is shown until it is safe from a reload.
+    if (data.reply) vault.keep(data.records, data.wanted).then(() => dead || lab.receive(data));
+    else if (data.service) serve(data, ports[0]);
     else if (data.failure) died(data.failure);
     else if (data.lock) navigator.locks.request(data.lock, () => died("Its worker was ended."));
     else if (data.started && started()) lab.reconnect(worker);
@@ -98,6 +102,8 @@ async function start() {
   await lab.worker;
   // Once the page is up, so that the two do not compete. If storage is blocked, it works without.
   setTimeout(() => saveForOffline().catch(() => {}), 1000);
+  setTimeout(vault.clearAbandoned, 1000);
+  addEventListener("beforeunload", (event) => vault.hasUnkeptFile() && event.preventDefault());
 }
 
 if (!failure) start().catch((error) => showFailure(String(error)));

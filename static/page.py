@@ -6,14 +6,17 @@ An element names its action in data-click, -change, -input, -focus, -arrows, -ke
 
 import dom
 import js
+from address import current_mark
+from gestures import Gestures
 from js import document, window
-from worker_client import Line
+from worker_client import WorkerClient
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dom import Js
 
 STROKES = ("sketch", "scribble")
+TEXT_FIELDS = "input[type=text], textarea"
 KEEP_FIRST_PLOTS = ("train", "step", "reset", "tab", "share", "save")  # they change no setting
 
 
@@ -22,10 +25,12 @@ def act(element: "Js", attribute: str, value: str = "") -> None:
     starts = element.hasAttribute("data-starts") and document.body.hasAttribute("data-started")
     if element.getAttribute(attribute) not in KEEP_FIRST_PLOTS:
         dom.drop_first_plots()
-    line.expect("running" if starts else "loading")
-    line.touched.add(element.id)
+    client.expect("running" if starts else "loading")
+    client.touched.add(element.id)
     value = value or (str(int(element.checked)) if is_switch else element.value)
-    line.send(element.getAttribute(attribute), element.getAttribute("data-arg") or "", value)
+    gesture = gestures.of(element, is_last=attribute != "data-input")
+    target = element.getAttribute("data-arg") or ""
+    client.send(element.getAttribute(attribute), target, value, gesture)
 
 
 def on_click(event: "Js") -> None:
@@ -46,56 +51,83 @@ def on_click(event: "Js") -> None:
 
 def on_change(event: "Js") -> None:
     element = event.target
-    line.typing_in, line.held = "", []
+    client.typing_in, client.held = "", []
     if element.hasAttribute("data-change"):
         act(element, "data-change")
     elif element.hasAttribute("data-file") and element.files.length:
-        line.send_file(element.getAttribute("data-file"), element.files[0])
+        client.send_file(element.getAttribute("data-file"), element.files[0])
         element.value = ""  # so that picking the same file again counts
+    if not gestures.is_arrow_down:
+        gestures.end()
 
 
 def on_input(event: "Js") -> None:
     element = event.target
     if element.type == "text":
-        line.typing_in = element.id
+        client.typing_in = element.id
     if element.hasAttribute("data-input"):
         act(element, "data-input")
 
 
 def on_keydown(event: "Js") -> None:
-    if event.target.hasAttribute("data-arrows") and event.key in ("ArrowUp", "ArrowDown"):
+    key = event.key if hasattr(event, "key") else ""  # autofill's events have none
+    gestures.is_arrow_down = key.startswith("Arrow")
+    if (event.ctrlKey or event.metaKey) and not event.altKey and key.lower() in ("z", "y"):
+        if not event.target.matches(TEXT_FIELDS):  # there it undoes the typing
+            event.preventDefault()
+            is_redo = event.shiftKey or key.lower() == "y"
+            act(document.getElementById("redo" if is_redo else "undo"), "data-click")
+    elif event.target.hasAttribute("data-arrows") and key in ("ArrowUp", "ArrowDown"):
         event.preventDefault()
-        line.stop_typing()
-        act(event.target, "data-arrows", event.key[len("Arrow") :].lower())
-    elif event.target.hasAttribute("data-keys") and event.key.isdigit():
-        act(event.target, "data-keys", event.key)
+        client.stop_typing()
+        act(event.target, "data-arrows", key[len("Arrow") :].lower())
+    elif event.target.hasAttribute("data-keys") and key.isdigit():
+        act(event.target, "data-keys", key)
+
+
+def on_keyup(_: "Js") -> None:
+    gestures.is_arrow_down = False
 
 
 def on_focusin(event: "Js") -> None:
     if event.target.matches(":focus-visible"):
         on_pointerover(event)
     if event.target.hasAttribute("data-focus"):
-        line.send(event.target.getAttribute("data-focus"), event.target.getAttribute("data-arg"))
+        client.send(event.target.getAttribute("data-focus"), event.target.getAttribute("data-arg"))
 
 
 def on_pointerover(event: "Js") -> None:
     pointed = event.target.getAttribute("data-hover") or ""
     if pointed != last_sent.get("hover", ""):
         last_sent["hover"] = pointed
-        line.send("hover", pointed)
+        client.send("hover", pointed)
 
 
 def on_pointer(event: "Js") -> None:
     frame, kind = event.currentTarget, event.type[len("pointer") :]
-    if action := frame.getAttribute("data-pointer"):
-        if kind == "cancel" or event.target.closest("button"):
-            kind = "leave"
-        elif kind == "down" and action in STROKES:
-            frame.setPointerCapture(event.pointerId)  # a stroke may run over the edge
-        if kind == "up" and action in STROKES:
-            line.expect("loading")
-        box = frame.getBoundingClientRect()
-        line.send(action, kind, [event.clientX - box.left, event.clientY - box.top])
+    action = frame.getAttribute("data-pointer")
+    if kind == "cancel" or event.target.closest("button"):
+        kind = "leave"
+    box = frame.getBoundingClientRect()
+    place = [event.clientX - box.left, event.clientY - box.top]
+    if action in STROKES:
+        on_stroke(frame, action, kind, place, event.pointerId)
+    elif action:
+        client.send(action, kind, place)
+
+
+def on_stroke(frame: "Js", action: str, kind: str, place: "list[float]", pointer: int) -> None:
+    """Only what the pen does while it is down is sent."""
+    if kind == "down":
+        frame.setPointerCapture(pointer)  # a stroke may run over the edge
+        gestures.begin(action)
+    if gestures.control != action:
+        return
+    if kind != "leave":
+        client.expect("loading")
+        client.send(action, "down" if kind == "down" else "move", place, gestures.on(action))
+    if kind in ("up", "leave"):
+        gestures.end()
 
 
 def on_dragover(event: "Js") -> None:
@@ -106,21 +138,21 @@ def on_dragover(event: "Js") -> None:
 def on_drop(event: "Js") -> None:
     if event.dataTransfer.files.length:
         event.preventDefault()
-        action = "batch" if event.target.closest("#panel-predict") else "drop"
-        line.send_file(action, event.dataTransfer.files[0])
+        action = "predict.batch" if event.target.closest("#panel-predict") else "drop"
+        client.send_file(action, event.dataTransfer.files[0])
 
 
 def on_paste(event: "Js") -> None:
-    if not event.target.closest("input[type=text], textarea"):
+    if not event.target.closest(TEXT_FIELDS):
         text = event.clipboardData.getData("text/plain")
         if "\n" in text.strip():
             paste(text)
         elif event.clipboardData.files.length:
-            line.send_file("drop", event.clipboardData.files[0])
+            client.send_file("drop", event.clipboardData.files[0])
 
 
 def paste(text: str) -> None:
-    line.send_file("upload", js.File.new(js.Array.of(text), "Pasted table"))
+    client.send_file("upload", js.File.new(js.Array.of(text), "Pasted table"))
 
 
 def send_sizes(*_: object) -> bool:
@@ -130,45 +162,48 @@ def send_sizes(*_: object) -> bool:
         size = [canvas.clientWidth, canvas.clientHeight, min(window.devicePixelRatio, 3)]
         if last_sent.get(canvas.id) != size:
             last_sent[canvas.id], changed = size, True
-            line.send("resize", canvas.id, size)
+            client.send("resize", canvas.id, size)
     return changed
 
 
-def send_address(event: "Js" = None) -> None:
-    line.stop_typing()
-    line.address.forget()
-    line.expect("loading")
-    epoch = window.history.state if event else None  # left there by the order "mark"
-    fragment = window.location.hash + (f"&at={epoch}" if epoch else "")
-    line.send("address", "", fragment)
+def send_address(*_: object) -> None:
+    client.stop_typing()
+    client.address_bar.forget()
+    client.expect("loading")
+    client.send("address", current_mark(), window.location.hash)
 
 
 def send_preferences(*_: object) -> None:
-    line.send("theme", "dark" if dark.matches else "light")
-    line.send("motion", "reduce" if calm.matches else "")
-    line.send("origin", window.location.href.split("#")[0])
+    client.send("theme", "dark" if dark.matches else "light")
+    client.send("motion", "reduce" if calm.matches else "")
+    client.send("origin", window.location.href.split("#")[0])
 
 
 def reconnect(worker: "Js") -> None:
-    line.resume()
+    client.disconnect()
     last_sent.clear()
     send_preferences()
     send_sizes()
-    line.connect(worker)
+    send_address()
+    client.send("recovered")
+    client.connect(worker)
 
 
-line = Line(send_sizes)
+client = WorkerClient(send_sizes)
+gestures = Gestures()
 last_sent: "dict[str, object]" = {}
 dark = window.matchMedia("(prefers-color-scheme: dark)")
 calm = window.matchMedia("(prefers-reduced-motion: reduce)")
 for preference in (dark, calm):
     preference.addEventListener("change", send_preferences)
-window.addEventListener("hashchange", send_address)
+window.addEventListener("popstate", send_address)  # two entries may have one address
 window.addEventListener("resize", send_sizes)  # zooming changes only the pixel ratio
-document.addEventListener("focusout", line.stop_typing)
-for handler in (on_click, on_change, on_input, on_keydown, on_focusin, on_pointerover):
-    document.addEventListener(handler.__name__[len("on_") :], handler)
-for handler in (on_dragover, on_drop, on_paste):
+document.addEventListener("focusout", client.stop_typing)
+HANDLERS = (
+    on_click, on_change, on_input, on_keydown, on_keyup, on_focusin, on_pointerover, on_dragover,
+    on_drop, on_paste,
+)  # fmt: skip
+for handler in HANDLERS:
     document.addEventListener(handler.__name__[len("on_") :], handler)
 for frame in document.querySelectorAll("[data-pointer]"):
     for kind in ("down", "move", "up", "leave", "cancel"):
@@ -180,6 +215,7 @@ send_preferences()
 send_address()
 send_sizes()
 document.getElementById("app").disabled = False
+js.lab.receive = client.receive
 js.lab.reconnect = reconnect
-js.lab.downloading = line.wait_longer
-js.lab.worker.then(line.connect)
+js.lab.downloading = client.wait_longer
+js.lab.worker.then(client.connect)

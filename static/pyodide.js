@@ -44,6 +44,7 @@ addEventListener("unhandledrejection", ({ reason }) => postMessage({ failure: St
 // For worker.py. An extra is what only some users need, so its failure is not the page's.
 globalThis.downloadWheel = (name) => downloadOrStop(folder + pyodide.lockfile.packages[name].file_name);
 globalThis.downloadExtra = (name) => askPage("download", absolute(extras[name]));
+globalThis.recall = (name) => askPage("recall", name);
 globalThis.isOutdated = () => askPage("isOutdated");
 
 // The lock is freed only when this worker dies, which is how the page gets to know.

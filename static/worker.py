@@ -18,15 +18,20 @@ from pyodide.ffi import JsException, create_proxy, to_js
 Js = Any
 
 
-class PickedFile:
-    def __init__(self, file: Js, number: int) -> None:
-        self._file, self.name, self.size, self.number = file, file.name, file.size, number
+class PageFile:
+    """One that the user has picked, or a record that the page has kept."""
+
+    def __init__(self, blob: Js) -> None:
+        self.blob, self.name, self.size = blob, getattr(blob, "name", ""), blob.size
 
     def read(self) -> bytes:
         try:
-            data: bytes = js.FileReaderSync.new().readAsArrayBuffer(self._file).to_bytes()
+            buffer = js.FileReaderSync.new().readAsArrayBuffer(self.blob)
         except JsException:
             raise OSError("It could not be read: it may have changed, or be a folder.") from None
+        if hasattr(self.blob, "name"):  # a copy, because the file on disk may change
+            self.blob = js.Blob.new(to_js([buffer]))
+        data: bytes = buffer.to_bytes()
         return data
 
 
@@ -54,35 +59,46 @@ def report_failure() -> None:
 
 
 def answer(text: str, files: Js) -> None:
-    global wanted
+    global job
     try:
         events = json.loads(text)
         for event in events:
             if isinstance(event[2], dict):
-                event[2] = PickedFile(files[event[2]["file"]], event[2]["file"])
+                event[2] = PageFile(files[event[2]["file"]])
         reply = session.tick(events)
-        wanted = reply.fetch
+        job = reply.job
         bitmaps = [bitmap(pixels) for pixels in reply.frames.values()]
         saved = [
             js.File.new(to_js([d.data]), d.name, to_js({"type": d.kind})) for d in reply.downloads
         ]
-        plain = json.dumps([reply.state, reply.edits, reply.orders, reply.wait, list(reply.frames)])
-        post(bitmaps, reply=plain, bitmaps=bitmaps, downloads=saved)
+        kept, wanted = reply.keeping
+        records = [(name, getattr(record, "blob", record)) for name, record in kept.items()]
+        parts = reply.status, reply.edits, reply.commands, reply.address, reply.wait
+        plain = json.dumps([*parts, list(reply.frames)])
+        post(bitmaps, reply=plain, bitmaps=bitmaps, downloads=saved, records=records, wanted=wanted)
     except Exception:
         report_failure()
 
 
-async def fetch_and_answer(text: str, files: Js) -> None:
-    """If the download fails the file stays missing, and the session says why."""
+async def download(name: str) -> None:
+    """If it fails the file stays missing, and the session says why."""
     try:
-        path = jobs.DATA_DIRS[0] / wanted
-        path.write_bytes((await js.downloadExtra(wanted)).to_bytes())
-        if wanted == jobs.READERS:
+        path = jobs.DATA_DIRS[0] / name
+        path.write_bytes((await js.downloadExtra(name)).to_bytes())
+        if name == jobs.READERS:
             sys.path.append(str(path))
             importlib.invalidate_caches()
     except JsException:
         if await js.isOutdated():
             session.refuse_download()
+
+
+async def supply_and_answer(wants: "jobs.JobStatus", text: str, files: Js) -> None:
+    if wants.fetch:
+        await download(wants.fetch)
+    for name in wants.recall:
+        if (blob := await js.recall(name)) is not None:
+            session.workspace.records.inbox[name] = PageFile(blob)
     answer(text, files)
 
 
@@ -107,14 +123,15 @@ async def import_as_they_arrive() -> None:
 
 
 def receive(event: Js) -> None:
-    if wanted:
-        downloads[:] = [asyncio.ensure_future(fetch_and_answer(event.data[0], event.data[1]))]
+    text, files = event.data
+    if job and (job.fetch or job.recall):
+        tasks[:] = [asyncio.ensure_future(supply_and_answer(job, text, files))]
     else:
-        answer(event.data[0], event.data[1])
+        answer(text, files)
 
 
-wanted = ""
-downloads: list[object] = []  # keeps the task alive
+job: "jobs.JobStatus | None" = None
+tasks: list[object] = []  # keeps the one in hand alive
 
 # PyScript would report a worker that failed here as ready.
 try:

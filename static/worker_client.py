@@ -1,10 +1,10 @@
-"""MicroPython, on the main thread: the page's line to the worker."""
+"""MicroPython, on the main thread: sends events to the worker, and applies its replies."""
 
 import json
 
 import dom
 import js
-from address import Address
+from address import AddressBar
 from js import document, window
 
 TYPE_CHECKING = False
@@ -14,20 +14,19 @@ if TYPE_CHECKING:
 
     from dom import Js
 
-ONLY_LATEST = ("seek", "slide", "hover", "wire", "trace", "task")
+ONLY_LATEST = ("seek", "set", "hover", "wire", "steps.trace", "task")  # within one gesture
 SILENCE = 90_000  # milliseconds after which a worker that has not answered is replaced
-ADDRESS_ORDERS = ("mark", "push", "replace")
 
 
-class Line:
-    """The page pulls: one call at a time, carrying all the events since the last."""
+class WorkerClient:
+    """One call at a time: events wait here while the worker is busy."""
 
     def __init__(self, send_sizes: "Callable[[], bool]") -> None:
         self.send_sizes = send_sizes
-        self.address = Address()
+        self.address_bar = AddressBar()
         self.worker: Js = None
         self.queue: list[list[Any]] = []
-        self.files = js.Array.new()  # all that were ever picked; the browser holds only handles
+        self.files = js.Array.new()  # those that the queue names
         self.give_up = lambda: js.lab.giveUp("Its worker stopped answering.")
         self.busy = False
         self.timer: Js = None
@@ -37,23 +36,19 @@ class Line:
         self.held: list[list[Any]] = []  # what would have overwritten it
 
     def connect(self, worker: "Js") -> None:
-        worker.addEventListener("message", self.receive)
         self.worker, self.busy = worker, False
         self.call()
 
-    def resume(self) -> None:
+    def disconnect(self) -> None:
         """Put aside whatever the dead worker was sent, which may have been what killed it."""
-        afresh = json.dumps([["address", "", window.location.hash]])
-        self.worker, self.queue = (
-            None,
-            json.loads(document.body.getAttribute("data-resume") or afresh),
-        )
+        self.worker, self.queue = None, []
 
-    def send(self, action: str, target: str = "", value: object = "") -> None:
-        event = [action, target, value]
-        if action in ONLY_LATEST and self.queue and self.queue[-1][:2] == event[:2]:
-            self.queue.pop()
-        self.queue.append(event)
+    def send(self, action: str, target: str = "", value: object = "", gesture: str = "") -> None:
+        if action in ONLY_LATEST and self.queue:
+            last = self.queue[-1]
+            if (last[0], last[1], last[3]) == (action, target, gesture):
+                self.queue.pop()
+        self.queue.append([action, target, value, gesture])
         if not self.worker:  # an early Train is meant for all that is chosen before it can start
             trains = [each for each in self.queue if each[0] == "train"]
             self.queue = [each for each in self.queue if each[0] != "train"] + trains
@@ -76,9 +71,10 @@ class Line:
     def call(self, *_: object) -> None:
         if self.worker and not self.busy:
             self.after(SILENCE, self.give_up)
-            has_files = any(isinstance(value, dict) for _, _, value in self.queue)
-            self.worker.postMessage(js.Array.of(json.dumps(self.queue), has_files and self.files))
+            self.worker.postMessage(js.Array.of(json.dumps(self.queue), self.files))
             self.busy, self.queue, self.touched = True, [], set()
+            if self.files.length:
+                self.files = js.Array.new()
 
     def after(self, milliseconds: int, then: object) -> None:
         window.clearTimeout(self.timer)
@@ -89,11 +85,10 @@ class Line:
         if self.busy:
             self.after(SILENCE, self.give_up)
 
-    def receive(self, event: "Js") -> None:
-        data = event.data
-        if not hasattr(data, "reply") or document.body.getAttribute("data-state") == "error":
+    def receive(self, data: "Js") -> None:
+        if document.body.getAttribute("data-state") == "error":
             return
-        state, edits, orders, wait, canvases = json.loads(data.reply)
+        state, edits, commands, address, wait, canvases = json.loads(data.reply)
         pending, touched, self.busy = [each[0] for each in self.queue], self.touched, False
         if pending or wait == 0 or (wait and document.hidden):  # a hidden tab's timers crawl
             self.call()  # first, so that the worker works while this is applied
@@ -102,17 +97,16 @@ class Line:
         for index, name in enumerate(canvases):
             dom.paint(name, data.bitmaps[index])
         dom.apply([edit for edit in edits if self.is_due(edit, touched)])
-        for order, target in orders:
-            if order not in ADDRESS_ORDERS:
-                dom.obey(order, target)
-            elif "address" not in pending:
-                self.address.obey(order, target)
+        if address and "address" not in pending:
+            self.address_bar.show(*address)
+        for verb, target in commands:
+            dom.obey(verb, target)
         for file in data.downloads:
             dom.save(file)
         if state != "running" and self.send_sizes():  # the edits have resized a canvas
             state = "loading"
-        dom.drop_first_plots()
-        document.body.setAttribute("data-started", "")
+        if document.body.hasAttribute("data-started"):
+            dom.drop_first_plots()
         document.body.setAttribute("data-answering", "")
         if not pending or state == "running":
             document.body.setAttribute("data-state", state)

@@ -1,1 +1,1 @@
-"""What the page does, without a DOM. `session.Session` turns its events into its next state."""
+"""What the page does, with no DOM. Begin with state.py; docs/architecture.md has the map."""

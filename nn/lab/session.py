@@ -2,155 +2,227 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Generator, Iterable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nn.lab.engine.jobs import Job, Progress, RefusalError
-from nn.lab.engine.playback import Experiment, Mode
-from nn.lab.panels import PANELS, panels_of
-from nn.lab.panels.base import Download, Lab, Panel
-from nn.lab.panels.tabs import TABS
-from nn.lab.ui.screen import Edit
+from nn.lab.context import Command, Download, Lab, Outcome
+from nn.lab.engine.jobs import Job, JobStatus, RefusalError
+from nn.lab.engine.run import Run
+from nn.lab.engine.snapshot import Snapshot
+from nn.lab.features import Features, status
+from nn.lab.state import Remark, State
+from nn.lab.ui.memo import Memo
+from nn.lab.ui.screen import Edit, Screen
+from nn.lab.workspace import Address, Keeping, Workspace
 from nn.plots import DARK, LIGHT
 
-Event = tuple[str, str, Any]  # an action, what it is aimed at, and a value
-
-# These neither wait for a job to end nor take a notice down.
-_PASSING = {"resize", "theme", "motion", "origin", "cancel", "tab", "enter", "hover"}
-_PASSING |= {"wire", "trace", "sketch", "scribble"}  # the pointer, over a plot
 _FRAME = 1 / 45  # seconds from one frame to the next, when paced
 _BUSY_FRAME = 1 / 24  # and when working flat out
 _CALM_FRAME = 1.0  # and for those who ask for reduced motion
+_READABLE = 0.6  # seconds for which text stands still while training goes on
 _LEAST_WORK = 0.02
 _OUTDATED = "This site has been updated since you opened it. Reload the page, and then try again."
+_RECOVERED = "Python stopped and was started again. You are back where you were."
+
+
+class Event(NamedTuple):
+    action: str
+    target: str = ""
+    value: Any = ""
+    gesture: str = ""  # alike for all the events of one drag, stroke or run of arrow keys
 
 
 class Reply(NamedTuple):
-    state: str
+    status: str
     edits: list[Edit]
-    orders: list[tuple[str, object]]
-    wait: int | None  # milliseconds until the page should call again, if it should
     frames: dict[str, NDArray[np.uint8]]
+    commands: list[Command]
     downloads: list[Download]
-    fetch: str  # a file for the worker to download before the next call
+    address: Address | None
+    keeping: Keeping
+    wait: int | None  # milliseconds until the page should call again, if it should
+    job: JobStatus | None  # which may want something before the next call
 
 
 class Session:
     def __init__(self) -> None:
-        self.lab = Lab(Experiment())
-        self._panels: list[Panel] = []
-        self._actions: dict[str, Callable[[str, Any], Job | None]] = _actions_of(self)
-        self._unopened = set(TABS)
-        self._add(PANELS)
+        self.workspace, self.screen, self.features = Workspace(), Screen(), Features()
+        self._memo = Memo()
         self._waiting: deque[Event] = deque()
-        self._job: Job | None = None
+        self._job: Job[None] | None = None
+        self._job_status: JobStatus | None = None
+        self._refusal: RefusalError | None = None
+        self._commands: list[Command] = []
+        self._downloads: list[Download] = []
+        self._steady: tuple[Run, Snapshot, float] | None = None
         self._refused_at = self._drawing_time = self._drawn_at = 0.0
-        self._is_calm = False
+        self._page_url = ""
+        self._is_calm = self._is_unsaved = False
 
-    def _add(self, kinds: Iterable[type[Panel]]) -> None:
-        """In front, because the diagram follows the worked step."""
-        panels = [kind(self.lab) for kind in kinds]
-        self._panels[:0] = panels
-        for panel in panels:
-            self._actions |= _actions_of(panel)
-
-    def _load(self, *tabs: str) -> None:
-        for tab in self._unopened.intersection(tabs):
-            self._unopened.remove(tab)
-            self._add(panels_of(tab))
-
-    def on_resize(self, canvas: str, size: tuple[float, float, float]) -> None:
-        self.lab.screen.sizes[canvas] = size
-
-    def on_theme(self, name: str, _: str) -> None:
-        self.lab.screen.theme = DARK if name == "dark" else LIGHT
-
-    def on_motion(self, preference: str, _: str) -> None:
-        self._is_calm = preference == "reduce"
-
-    def on_cancel(self, *_: str) -> None:
-        self._job = self.lab.progress = None
+    @property
+    def lab(self) -> Lab:
+        workspace, run = self.workspace, self.workspace.engine.run
+        is_held = self._steady and self._steady[0] is run and workspace.lab.is_moving
+        return Lab(
+            workspace.state,
+            run,
+            workspace.sources,
+            self._steady[1] if self._steady and is_held else run.now,
+            self.screen.canvases,
+            self._memo,
+            self._page_url,
+            self._job_status,
+            self._refusal,
+            can_undo=bool(workspace.ledger.past),
+            can_redo=bool(workspace.ledger.future),
+        )
 
     def refuse_download(self) -> None:
         """The file that the job in hand wants has gone from the host with this tab's version."""
-        self.on_cancel()
+        self._end_job()
         self._refuse(RefusalError(_OUTDATED))
 
-    def tick(self, events: Iterable[Event] = ()) -> Reply:
+    def tick(self, events: Iterable[Iterable[Any]] = ()) -> Reply:
         """Act on the events, work for one slice, and draw."""
-        lab, experiment, began = self.lab, self.lab.experiment, time.perf_counter()
+        workspace, began = self.workspace, time.perf_counter()
         budget = max(_BUSY_FRAME - self._drawing_time, _LEAST_WORK)
         for event in events:
-            if self._job and event[0] in _PASSING:
-                self._act(event)
-            else:
-                self._waiting.append(event)
-        acted = bool(self._waiting)
+            self._take(Event(*event))
+        acted = bool(self._waiting or self._job)
         self._attend(began + budget)
+        is_free = workspace.is_open and not self._job
         # After an event, what matters is to show its result soon.
-        behind = bool(self._job) or experiment.work(_LEAST_WORK / 2 if acted else budget)
-        behind |= not self._job and any([panel.work(budget) for panel in self._panels])  # noqa: C419
+        is_behind = self._work(_LEAST_WORK / 2 if acted else budget) if is_free else bool(self._job)
         worked = time.perf_counter()
-        moving = experiment.mode is not Mode.IDLE and not acted
-        holds_still = self._is_calm and moving and worked < self._drawn_at + _CALM_FRAME
-        self._drawn_at = self._drawn_at if holds_still else worked
-        self._load(lab.attention.tab)
-        lab.screen.begin(holds_still)
-        for panel in self._panels:
-            panel.show()
-        edits, frames = lab.screen.flush()
-        now = time.perf_counter()
-        self._drawing_time = now - worked
-        wait = 0 if behind else max(0, round(1000 * (began + _FRAME - now)))
-        orders, downloads, lab.orders, lab.downloads = lab.orders, lab.downloads, [], []
+        edits, frames = self._draw(worked, is_moving=workspace.lab.is_moving and not acted)
+        self._drawing_time = time.perf_counter() - worked
+        is_busy = is_behind or workspace.lab.is_moving
+        if is_free:
+            workspace.save(is_due=self._is_unsaved or not is_busy)
+            self._is_unsaved = False
+        wait = 0 if is_behind else max(0, round(1000 * (began + _FRAME - time.perf_counter())))
+        commands, downloads, self._commands, self._downloads = (
+            self._commands,
+            self._downloads,
+            [],
+            [],
+        )
         return Reply(
-            "loading" if self._job else experiment.state,
+            workspace.lab.status if is_free else "loading",
             edits,
-            orders,
-            wait if behind or experiment.mode is not Mode.IDLE else None,
             frames,
+            commands,
             downloads,
-            lab.progress.fetch if lab.progress else "",
+            workspace.address() if is_free else None,
+            workspace.keeping(),
+            wait if is_busy else None,
+            self._job_status,
         )
 
+    def _take(self, event: Event) -> None:
+        """News of the page itself is acted on at once, as is what passes by a job in hand."""
+        action, target, value, _ = event
+        if action == "resize":
+            self.screen.canvases.sizes[target] = tuple(value)
+        elif action == "theme":
+            self.screen.theme = DARK if target == "dark" else LIGHT
+        elif action == "motion":
+            self._is_calm = target == "reduce"
+        elif action == "origin":
+            self._page_url = target
+        elif action == "cancel":
+            self._end_job()
+        elif self._job and self.features.is_passing(action):
+            result = self.features.handler(action)(self.lab, target, value)
+            self._accept(_as_outcome(result), event.gesture)
+        else:
+            self._waiting.append(event)
+
     def _attend(self, deadline: float) -> None:
-        """Take events in order. One that starts a job holds back those after it."""
+        """Take events in order. One that needs longer holds back those after it."""
         while self._job or self._waiting:
-            if not self._job:
-                self._act(self._waiting.popleft())
-                continue
-            progress: Progress | None = None
+            self._job = self._job or self._perform(self._waiting.popleft())
             try:
-                progress = next(self._job, None)
+                self._job_status = next(self._job, None)
             except RefusalError as refusal:
+                self._job_status = None
                 self._refuse(refusal)
-            self.lab.progress = progress
-            if progress is None:
+            if self._job_status is None:
                 self._job = None
-            elif progress.share is None or time.perf_counter() > deadline:
+            elif self._job_status.share is None or time.perf_counter() > deadline:
                 return
 
-    def _act(self, event: Event) -> None:
-        action, target, value = event
-        if action not in self._actions:
-            self._load(*TABS)
-        if action not in _PASSING:
-            self.lab.attention.dragging = False
+    def _perform(self, event: Event) -> Job[None]:
+        workspace, lab = self.workspace, self.lab
+        action, target, value, gesture = event
+        if action == "recovered":  # unless coming back has had something else to say
+            if not (lab.refusal or lab.state.remark):
+                workspace.commit(replace(lab.state, remark=Remark(_RECOVERED)))
+            return
+        if not self.features.is_passing(action):
+            self.screen.resend()
+            self._is_unsaved = True
+            lab = replace(lab, state=replace(lab.state, remark=None))
             # Leaving a field for the Train button must not hide that its entry was refused.
             if action != "train" or time.perf_counter() > self._refused_at + 1:
-                self.lab.experiment.notice = self.lab.news = ""
-        try:
-            self._job = self._actions[action](target, value) or self._job
-        except RefusalError as refusal:
-            self._refuse(refusal)
+                self._refusal = None
+        if action in ("address", "undo", "redo"):
+            self._commands.append(Command("close", "share-dialog"))
+        if action == "address":
+            commands = yield from workspace.go_to(target, value)
+            self._commands += commands
+        elif action in ("undo", "redo"):
+            yield from workspace.undo() if action == "undo" else workspace.redo()
+        else:
+            result = self.features.handler(action)(lab, target, value)
+            outcome = _as_outcome((yield from result) if isinstance(result, Generator) else result)
+            if outcome.state.selection == lab.state.selection:  # it may have moved during a job
+                state = replace(outcome.state, selection=workspace.state.selection)
+                outcome = outcome._replace(state=state)
+            self._accept(outcome, gesture)
+
+    def _accept(self, outcome: Outcome, gesture: str) -> None:
+        self.workspace.commit(outcome.state, gesture)
+        self._commands += outcome.commands
+        self._downloads += outcome.downloads
+
+    def _end_job(self) -> None:
+        if self._job:
+            self._job.close()
+        self._job = self._job_status = None
 
     def _refuse(self, refusal: RefusalError) -> None:
-        self.lab.experiment.notice, self._refused_at = str(refusal), time.perf_counter()
+        self._refusal, self._refused_at = refusal.with_traceback(None), time.perf_counter()
+
+    def _work(self, seconds: float) -> bool:
+        """Returns whether there is more to do at once."""
+        workspace = self.workspace
+        state, is_behind = workspace.engine.train(workspace.state, seconds)
+        workspace.state = state = workspace.engine.sweep(state, seconds)
+        workspace.state = self.features.followed(self.lab)
+        workspace.sources.keep_only(state, self._refusal)
+        return is_behind or bool(state.sweep and state.sweep.is_going)
+
+    def _draw(self, now: float, is_moving: bool) -> tuple[list[Edit], dict[str, NDArray[np.uint8]]]:
+        run, steady = self.workspace.engine.run, self._steady
+        if not (is_moving and steady and steady[0] is run and now < steady[2] + _READABLE):
+            self._steady = run, run.now, now
+        holds_still = self._is_calm and is_moving and now < self._drawn_at + _CALM_FRAME
+        if not holds_still:
+            self._drawn_at = now
+        self.screen.begin(holds_still)
+        if self.workspace.is_open:
+            self.features.show(self.lab, self.screen)
+            self.screen.put("body", data_started="")
+        else:  # nothing is drawn of a state that is not the user's
+            status.show_job(self.lab, self.screen)
+        self._memo.end_frame()
+        return self.screen.flush()
 
 
-def _actions_of(owner: object) -> dict[str, Callable[[str, Any], Job | None]]:
-    names = (name for name in dir(owner) if name.startswith("on_"))
-    return {name.removeprefix("on_"): getattr(owner, name) for name in names}
+def _as_outcome(result: State | Outcome) -> Outcome:
+    return result if isinstance(result, Outcome) else Outcome(result)

@@ -82,12 +82,15 @@ def _with_thresholds(values: tuple[float, ...]) -> Iterator[tuple[float, float]]
 def _first_frame() -> tuple[Session, dict[str, object]]:
     session = Session()
     reply = session.tick([("resize", "plot-data", (300, 300, 1)), ("address", "", "")])
+    while reply.wait is not None:
+        reply = session.tick()
+    shown = session.screen.shown.items()
     contents = ("textContent", "innerHTML")
-    return session, {element: value for element, name, value in reply.edits if name in contents}
+    return session, {element: value for (element, name), value in shown if name in contents}
 
 
 def _drawn(picture: _Picture) -> bytes:
-    make, paint = _first_frame()[0].lab.screen.painters[picture.canvas]
+    make, paint = _first_frame()[0].screen.canvases.painters[picture.canvas]
     # On the page the network's names are HTML, placed for one size. Here they are in the picture.
     titled = picture.canvas == "plot-network"
     plot = make(Sheet(picture.width, picture.height, _RATIO, _THEMES[picture.theme], titled))

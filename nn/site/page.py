@@ -14,8 +14,8 @@ from nn.data.generated import LETTERS
 from nn.lab.engine.build import problem_for
 from nn.lab.engine.jobs import DATA_DIRS
 from nn.lab.engine.sweeps import SWEEPS
-from nn.lab.panels.exports import PLOTS
-from nn.lab.panels.tabs import TABS
+from nn.lab.features.exports import PLOTS
+from nn.lab.features.tabs import TABS
 from nn.lab.settings.catalog import SOURCES
 from nn.lab.settings.declarations import SETTINGS
 from nn.lab.settings.lessons import LESSONS
@@ -34,8 +34,15 @@ PACKAGE = Path(__file__).parents[1]
 ROOT = PACKAGE / "site/web" if (PACKAGE / "site/web").is_dir() else PACKAGE.parent
 STATIC = ROOT / "static"
 
-_MODULES = ("apple.js", "downloads.js", "guard.js", "responses.js", "storage.js")  # loader.js's
-_PAGE_IMPORTS = ("address.py", "dom.py", "worker_client.py")
+_MODULES = (
+    "apple.js",
+    "downloads.js",
+    "guard.js",
+    "responses.js",
+    "storage.js",
+    "vault.js",
+)  # loader.js's
+_PAGE_IMPORTS = ("address.py", "dom.py", "gestures.py", "worker_client.py")
 _SERVED = ("loader.js", "pyodide.js", "page.py", "worker.py", "icon.svg", *_MODULES, *_PAGE_IMPORTS)
 _PLUGINS = ("codemirror", "deprecations-manager", "donkey", "error", "py-editor", "py-game",
             "py-terminal")  # fmt: skip
@@ -60,7 +67,10 @@ def notices(packed: Path) -> bytes:
 
 def index(app: str, runtime: str, packed: Path) -> bytes:
     templates = Environment(
-        loader=FileSystemLoader(ROOT), autoescape=True, trim_blocks=True, lstrip_blocks=True
+        loader=FileSystemLoader([ROOT, PACKAGE / "lab/features"]),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
     inline = "".join(
         (STATIC / name).read_text("utf-8") for name in ("failure.js", "first-plots.js")

@@ -12,23 +12,22 @@ class Checkpoints(Generic[T]):
         self.limit = limit
         self.items: dict[int, T] = {}
         self._stride = 1
-        self._last = -1
 
     def add(self, epoch: int, item: T) -> None:
-        """Epochs that are already covered, as they are after a rewind, are passed over."""
-        if epoch <= self._last:
-            return
-        self._last, stride = epoch, 1 << (epoch // self.limit).bit_length()
-        if stride > self._stride:
+        """Epochs may come in any order, as they do when a resumed run is rewound."""
+        if (stride := self._stride_at(epoch)) > self._stride:
+            self._stride = stride
             self.items = {at: kept for at, kept in self.items.items() if at % stride == 0}
-        self._stride = stride
-        if epoch % stride == 0:
+        if epoch % self._stride == 0:
             self.items[epoch] = item
 
     def cut(self, epoch: int) -> None:
         """Forget this epoch and all after it."""
         self.items = {at: kept for at, kept in self.items.items() if at < epoch}
-        self._last = min(self._last, epoch - 1)
+        self._stride = min(self._stride, self._stride_at(epoch))
 
     def until(self, epoch: int) -> list[T]:
-        return [item for at, item in self.items.items() if at <= epoch]
+        return [self.items[at] for at in sorted(self.items) if at <= epoch]
+
+    def _stride_at(self, epoch: int) -> int:
+        return 1 << (epoch // self.limit).bit_length()

@@ -58,8 +58,9 @@ def _cannot_start(run: Run) -> Finding | None:
         return Finding(
             "This model came without its rows.", "Use it under Predict, or open its table."
         )
-    drawn = run.start.dataset == "drawn"
-    return Finding(f"{obstacle}.", "Pick a class and click the plot to add points." * drawn)
+    if run.start.dataset == "drawn":
+        return Finding(f"{obstacle}.", "Pick a class and click the plot to add points.")
+    return Finding(f"{obstacle}.")
 
 
 def _diverged(run: Run) -> Finding | None:
@@ -142,8 +143,9 @@ def _no_line(run: Run) -> Finding | None:
         fate = (
             "the perceptron will never converge" if s.is_perceptron else "some rows must be wrong"
         )
-        plain = set(problem.terms) == {"x1", "x2"} and "inputs" not in s.hide
-        return Finding(f"{fact}, so {fate}.", f"Try an MLP{', or inputs such as x₁x₂' * plain}.")
+        if set(problem.terms) == {"x1", "x2"} and "inputs" not in s.hide:
+            return Finding(f"{fact}, so {fate}.", "Try an MLP, or inputs such as x₁x₂.")
+        return Finding(f"{fact}, so {fate}.", "Try an MLP.")
     if s.bias == "none" and _inseparable(run, False):
         fact = "These classes cannot be separated by a line through the origin."
         return Finding(fact, "Turn biases on.")
@@ -155,7 +157,10 @@ def _overshoots(run: Run) -> Finding | None:
     losses, s = _losses(run), run.settings
     if s.is_perceptron or len(losses) < 4 or min(losses[-3:]) < 2 * losses[0] + 0.01:
         return None
-    advice = "Lower the learning rate" + " or the penalty" * bool(s.l1 or s.l2) + "."
+    has_penalty = s.l1 or s.l2
+    advice = (
+        "Lower the learning rate or the penalty." if has_penalty else "Lower the learning rate."
+    )
     return Finding("The loss is well above where it started.", advice)
 
 

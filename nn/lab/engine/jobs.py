@@ -17,45 +17,46 @@ class RefusalError(Exception):
     """Something that a user asked for cannot be done. The message says why, and nothing is lost."""
 
 
-class Progress(NamedTuple):
-    label: str
+class JobStatus(NamedTuple):
+    label: str  # empty, for what is too quick to mention
     share: float | None = None  # None, if there is no telling
-    fetch: str = ""  # a file of the site that the worker must download before the job goes on
+    # What the worker must get before the job goes on: a file of the site, and saved records.
+    fetch: str = ""
+    recall: tuple[str, ...] = ()
 
 
-Job = Generator[Progress, None, None]
+Job = Generator[JobStatus, None, T]
 
 
 class Upload(Protocol):
-    """A file that the user has picked. Its size is known before it is read."""
+    """A file that the page holds. Its size is known before it is read."""
 
     name: str
     size: int
-    number: int  # by which the page can hand it to a new worker
 
     def read(self) -> bytes: ...
 
 
 def data_file(name: str) -> Path | None:
-    return next((shelf / name for shelf in DATA_DIRS if (shelf / name).is_file()), None)
+    return next((folder / name for folder in DATA_DIRS if (folder / name).is_file()), None)
 
 
-def fetched(name: str, label: str) -> Job:
+def fetched(name: str, label: str) -> Job[None]:
     if name and not data_file(name):
-        yield Progress(f"Downloading {label}…", fetch=name)
+        yield JobStatus(f"Downloading {label}…", fetch=name)
         if not data_file(name):
             raise RefusalError(f"Could not download {label}. Check the connection and try again.")
 
 
-def table_readers() -> Job:
+def table_readers() -> Job[None]:
     if not find_spec("charset_normalizer"):
         yield from fetched(READERS, "the table reader")
 
 
-def labelled(label: str, steps: Generator[float, None, T]) -> Generator[Progress, None, T]:
+def labelled(label: str, steps: Generator[float, None, T]) -> Job[T]:
     while True:
         try:
-            yield Progress(label, next(steps))
+            yield JobStatus(label, next(steps))
         except StopIteration as done:
             result: T = done.value
             return result

@@ -5,7 +5,7 @@ It is a pure function of its settings and changes. Its clock is `seen`, the rows
 
 import math
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -14,7 +14,15 @@ import nn
 from nn.data import Problem
 from nn.lab.engine import build
 from nn.lab.engine.checkpoints import Checkpoints
-from nn.lab.engine.snapshot import Examiner, Reading, Snapshot, Tally
+from nn.lab.engine.snapshot import (
+    Bookmark,
+    Examiner,
+    Reading,
+    Snapshot,
+    Tally,
+    curve_of,
+    readings_of,
+)
 from nn.lab.settings.changes import Change, edited, settings_at
 from nn.lab.settings.declarations import Settings
 
@@ -40,16 +48,16 @@ class Run:
         self.loss = build.loss_for(start)
         self.changes = sorted(changes, key=lambda change: change.seen)
         self.rows = max(len(problem.train.rows), 1)
-        self.first = self.goal = self.furthest = opened.epoch * self.rows if opened else 0
+        self.first = self.goal = opened.epoch * self.rows if opened else 0
         self.failure: nn.DivergedError | None = None
         network = opened.network if opened else build.network_for(start, problem)
+        self._starting_network = network
         self.examiner = Examiner(problem, self.loss, network)
         size = 3 * network.parameters.nbytes + problem.judged.targets.nbytes  # Adam keeps two means
         self._checkpoints = Checkpoints[Snapshot](min(max(_CHECKPOINT_BYTES // size, 4), 512))
         self._readings = Checkpoints[Reading](_CURVE_POINTS)
         self._steps: Iterator[None] | None = None
-        network = edited(network, self._changes_between(-1, self.first))
-        self._arrive(self.examiner.if_quick(Snapshot(self.first, network, None, Tally())))
+        self._begin()
 
     @property
     def epoch(self) -> int:
@@ -66,6 +74,17 @@ class Run:
         now = self.now
         clean = now.tally.last_seen <= (self.epoch - 1) * self.rows
         return self.start.is_perceptron and clean and bool(now.train and not now.train.mistakes)
+
+    @property
+    def tally(self) -> Tally:
+        """With the present weights in the pocket, if they are the best and count.
+
+        Where not every correction is scored, only those at an epoch's end or an edit do. Otherwise
+        the pocket would depend on where the frames fell.
+        """
+        now = self.now
+        is_landmark = now.seen % self.rows == 0 or any(c.seen == now.seen for c in self.changes)
+        return now.pocketed if is_landmark or self.examiner.scores_every_correction else now.tally
 
     @property
     def history(self) -> list[Reading]:
@@ -89,7 +108,7 @@ class Run:
             l1=s.l1,
             l2=s.l2,
             seen=now.seen,
-            state=now.state,
+            state=now.optimizer_state,
         )
 
     def advance(self, goal: int, deadline: float = math.inf, *, settle: bool = False) -> None:
@@ -108,34 +127,72 @@ class Run:
                 if settle and self.now is not before and self.converged:
                     break
 
-    def rewind(self, seen: int) -> None:
-        """Go to the latest known moment that is not after `seen`; `advance` covers the rest."""
+    def latest(self, seen: int) -> Snapshot:
+        """The last that is known and is not after `seen`."""
         seen = max(seen, self.first)
-        kept = self._checkpoints.until(seen // self.rows)[-1:]
-        known = [m for m in (self._origin, *kept, self._epoch_start, self.now) if m.seen <= seen]
-        self.now = max(known, key=lambda moment: moment.seen)
+        if self.now.seen == seen:
+            return self.now
+        known = self._origin, *self._checkpoints.until(seen // self.rows)[-1:], self._epoch_start
+        return max((s for s in (*known, self.now) if s.seen <= seen), key=lambda s: s.seen)
+
+    def rewind(self, seen: int) -> None:
+        """Go to the latest snapshot; `advance` covers the rest of the way."""
+        self.now = self.latest(seen)
         self._steps = self.failure = None
 
     def release(self) -> None:
         """Work in hand refers back to its run, and would keep a large dataset in memory."""
         self._steps = None
 
-    def change(self, values: Mapping[str, object]) -> None:
-        """Change live settings or weights from now on. What came after now is forgotten."""
-        seen = self.furthest = self.now.seen
-        made = [Change(seen, key, value) for key, value in values.items()]
-        self.changes = [
-            c for c in self.changes if c.seen < seen or (c.seen == seen and c.key not in values)
-        ] + made
-        for trail in (self._checkpoints, self._readings):
-            trail.cut(-(-seen // self.rows))
-        self._steps = self.failure = None
-        self._epoch_start = self._epoch_start if self._epoch_start.seen < seen else self._origin
-        network = edited(self.now.network, made)
-        if network is self.now.network:
-            self._arrive(self.now)
+    def revise(self, changes: Iterable[Change]) -> None:
+        """Take other changes. All that followed from the first difference is forgotten."""
+        old, new = self.changes, sorted(changes, key=lambda change: change.seen)
+        since = min((change.seen for change in set(old) ^ set(new)), default=None)
+        if since is None:
+            return
+        self.changes, self._steps, self.failure = new, None, None
+        for record in (self._checkpoints, self._readings):
+            record.cut(-(-since // self.rows))
+        if self._epoch_start.seen >= since:
+            self._epoch_start = self._origin
+        made = [change for change in new if change.seen == since]
+        only_adds = {c.key for c in old if c.seen == since} <= {c.key for c in made}
+        if since == self.now.seen and only_adds:  # as when the user edits: no replay is needed
+            network = edited(self.now.network, made)
+            changed = replace(self.now, network=network, examined=False)
+            self._arrive(
+                self.now if network is self.now.network else self.examiner.if_quick(changed)
+            )
+        elif since <= self.first:
+            self._begin()
         else:
-            self._arrive(self.examiner.if_quick(replace(self.now, network=network, examined=False)))
+            self.rewind(min(self.now.seen, since - 1))
+
+    def bookmark(self, snapshot: Snapshot) -> Bookmark:
+        pocket = snapshot.tally.pocket
+        return Bookmark(
+            snapshot.seen,
+            snapshot.network.parameters,
+            snapshot.optimizer_state,
+            snapshot.tally._replace(pocket=None),
+            pocket.parameters if pocket else None,
+            curve_of(self._readings.until(snapshot.seen // self.rows)),
+        )
+
+    def resume(self, bookmark: Bookmark) -> None:
+        """Go straight to a place that a run like this one has been."""
+        shaped = self._starting_network.with_parameters
+        for reading in readings_of(bookmark.curve):
+            self._readings.add(int(reading.epoch), reading)
+        pocket = None if bookmark.pocket is None else shaped(bookmark.pocket)
+        network, tally = shaped(bookmark.parameters), bookmark.tally._replace(pocket=pocket)
+        self._steps = self.failure = None
+        snapshot = Snapshot(bookmark.seen, network, bookmark.optimizer_state, tally)
+        self._arrive(self.examiner.if_quick(snapshot))
+
+    def _begin(self) -> None:
+        network = edited(self._starting_network, self._changes_between(-1, self.first))
+        self._arrive(self.examiner.if_quick(Snapshot(self.first, network, None, Tally())))
 
     def _work(self) -> Iterator[None]:
         """Train for ever, pausing after each small piece of work."""
@@ -146,7 +203,7 @@ class Run:
             yield from self._until_next_change()
 
     def _until_next_change(self) -> Iterator[None]:
-        counting, tally, last = self.start.is_perceptron, self.now.pocketed, None
+        counting, tally, last = self.start.is_perceptron, self.tally, None
         upcoming = min((c.seen for c in self._changes_between(self.now.seen)), default=math.inf)
         try:
             for last in self.updates():
@@ -154,7 +211,7 @@ class Run:
                     tally = self.examiner.corrected(tally, last)
                 if last.seen % self.rows == 0 or last.seen >= min(self.goal, upcoming):
                     yield from self._commit(last, tally)
-                    tally = self.now.pocketed
+                    tally = self.tally
                 yield
                 if last.seen >= upcoming:
                     return
@@ -166,18 +223,18 @@ class Run:
 
     def _commit(self, update: nn.Update, tally: Tally) -> Iterator[None]:
         network = edited(update.network, self._changes_between(self.now.seen, update.seen))
-        moment = Snapshot(update.seen, network, update.state, tally)
-        self._arrive((yield from self.examiner.examine(moment)))
+        snapshot = Snapshot(update.seen, network, update.state, tally)
+        self._arrive((yield from self.examiner.examine(snapshot)))
 
     def _changes_between(self, after: int, until: float = math.inf) -> list[Change]:
         return [change for change in self.changes if after < change.seen <= until]
 
-    def _arrive(self, moment: Snapshot) -> None:
-        self.now, self.furthest = moment, max(self.furthest, moment.seen)
-        if moment.seen == self.first:
-            self._origin = moment
-        if moment.seen % self.rows == 0:
-            self._epoch_start = moment
-            if moment.examined:
-                self._checkpoints.add(self.epoch, moment)
-                self._readings.add(self.epoch, Reading(self.epoch, moment.train, moment.test))
+    def _arrive(self, snapshot: Snapshot) -> None:
+        self.now = snapshot
+        if snapshot.seen == self.first:
+            self._origin = snapshot
+        if snapshot.seen % self.rows == 0:
+            self._epoch_start = snapshot
+            if snapshot.examined:
+                self._checkpoints.add(self.epoch, snapshot)
+                self._readings.add(self.epoch, Reading(self.epoch, snapshot.train, snapshot.test))

@@ -1,7 +1,8 @@
 """The state of a run at one time, and how it is scored."""
 
+import math
 from collections.abc import Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from nn.network import Pass
 # All in multiplications, that is, parameters × rows.
 _SLICE = 2.5e7  # done without a pause
 _WHOLE_TRAINING_SET = 2e8  # past this, the training curve is of a sample of the rows
-_EVERY_CORRECTION = 1e5  # past this, the pocket is looked at only when a moment is
+_EVERY_CORRECTION = 1e5  # past this, the pocket is looked at only at the ends of epochs
 _SAMPLE_ROWS = 1000
 
 
@@ -37,7 +38,7 @@ class Tally(NamedTuple):
 class Snapshot:
     seen: int
     network: nn.Network
-    state: object  # the optimizer's
+    optimizer_state: object
     tally: Tally
     examined: bool = False  # until then, what follows is missing or out of date
     train: Result | None = None  # None where there are no rows
@@ -46,7 +47,7 @@ class Snapshot:
 
     @property
     def pocketed(self) -> Tally:
-        """The tally, with this moment's weights in the pocket if they are the best."""
+        """The tally, with this snapshot's weights in the pocket if they are the best."""
         by_mistakes = self.network.layers[-1].activation.slope is None
         if by_mistakes and self.train and self.examined:
             return self.tally.offered(self.network, self.train.mistakes)
@@ -57,6 +58,32 @@ class Reading(NamedTuple):
     epoch: float
     train: Result | None
     test: Result | None
+
+
+def curve_of(readings: list[Reading]) -> Array:
+    """A row for each: its epoch, and its training and test results, which are NaN if None."""
+    blank = (np.nan,) * len(Result._fields)
+    rows = [(epoch, *(train or blank), *(test or blank)) for epoch, train, test in readings]
+    return np.reshape(rows, (-1, 1 + 2 * len(blank)))
+
+
+def readings_of(curve: Array) -> list[Reading]:
+    def result(loss: float, score: float, mistakes: float) -> Result | None:
+        return None if math.isnan(mistakes) else Result(loss, score, int(mistakes))
+
+    return [Reading(row[0], result(*row[1:4]), result(*row[4:])) for row in curve.tolist()]
+
+
+@dataclass(frozen=True, eq=False)
+class Bookmark:
+    """A snapshot and the curves up to it, as plain data. A run goes on from it without a replay."""
+
+    seen: int
+    parameters: Array
+    optimizer_state: object
+    tally: Tally  # but for its pocket,
+    pocket: Array | None  # whose parameters these are
+    curve: Array
 
 
 class Examiner:
@@ -70,16 +97,17 @@ class Examiner:
         self._parts = (train.inputs[::every], train.targets[::every]), (test.inputs, test.targets)
         self._block = max(int(_SLICE / size), 1)
         self.train_rows = len(self._parts[0][0])
+        self.scores_every_correction = self._cost <= _EVERY_CORRECTION
         self.is_costly = self._cost > _SLICE
 
-    def examine(self, m: Snapshot) -> Generator[None, None, Snapshot]:
+    def examine(self, snapshot: Snapshot) -> Generator[None, None, Snapshot]:
         """Pauses now and then if there is much to do, so that the page stays lively."""
         results: list[Result | None] = [None, None]
         outputs = None
         for index, (inputs, targets) in enumerate(self._parts):
             blocks = []
             for start in range(0, len(inputs), self._block):
-                blocks.append(m.network.forward(inputs[start : start + self._block])[-1][1:])
+                blocks.append(snapshot.network.forward(inputs[start : start + self._block])[-1][1:])
                 if self.is_costly:
                     yield
             if blocks:
@@ -87,21 +115,25 @@ class Examiner:
                     blocks[0] if len(blocks) == 1 else map(np.vstack, zip(*blocks, strict=True))
                 )
                 last = Pass(inputs, *joined)
-                results[index], outputs = self._result(m.network, last, targets), last.outputs
-        return Snapshot(m.seen, m.network, m.state, m.tally, True, results[0], results[1], outputs)
+                results[index], outputs = (
+                    self._result(snapshot.network, last, targets),
+                    last.outputs,
+                )
+        train, test = results
+        return replace(snapshot, examined=True, train=train, test=test, outputs=outputs)
 
-    def if_quick(self, moment: Snapshot) -> Snapshot:
+    def if_quick(self, snapshot: Snapshot) -> Snapshot:
         """Examined, unless that would take more than one slice."""
         try:
             if not self.is_costly:
-                next(self.examine(moment))
+                next(self.examine(snapshot))
         except StopIteration as done:
-            moment = done.value
-        return moment
+            snapshot = done.value
+        return snapshot
 
     def corrected(self, tally: Tally, update: nn.Update) -> Tally:
         rows, inputs, targets = self._problem.train
-        if self._cost <= _EVERY_CORRECTION:
+        if self.scores_every_correction:
             result = self._result(update.network, update.network.forward(inputs)[-1], targets)
             tally = tally.offered(update.network, result.mistakes)
         return Tally(tally.corrections + 1, int(rows[update.rows[0]]), update.seen, *tally[3:])

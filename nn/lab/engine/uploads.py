@@ -1,5 +1,6 @@
 """Sources made from the user's own files: a table, or a saved model."""
 
+import hashlib
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 import nn
 from nn.data import Dataset, Table, TableError
 from nn.data.encoding import Preparation
-from nn.data.tables import Plan, guess_plan
+from nn.data.tables import Column, Plan, guess_plan
 from nn.data.tables.roles import CATEGORY, IGNORED, NUMBER
 from nn.lab.engine import build
 from nn.lab.engine.jobs import RefusalError
@@ -17,7 +18,39 @@ from nn.lab.settings.catalog import OWN, Source
 from nn.lab.settings.suggestions import resolve
 
 _ROWS_JUDGED = 2000
+_MOST_DISTINCT = 0.6  # of a column's words, for them to count as repeating
 _UPDATES = 2500  # about how many the suggested epochs make
+
+
+def digest_of(table: Table) -> str:
+    """Tells one table from another, however each was saved. No cell can be read back from it."""
+    digest = hashlib.sha256()
+    for column in table.columns:
+        labelled = column.labelled
+        digest.update(repr((column.title, labelled.words)).encode(errors="replace"))
+        values = labelled.values
+        is_narrow = values.dtype.itemsize == 1  # pixels, of which there may be very many
+        digest.update((values if is_narrow else values.astype("<f8")).tobytes())
+    return digest.hexdigest()[:16]
+
+
+def refuse_prose(table: Table) -> None:
+    """Any text can be cut into cells. A table has two columns or more that hold data."""
+    is_full_grid = not table.notes and not any(column.missing for column in table.columns)
+
+    def holds_data(column: Column) -> bool:
+        """It is mostly filled: with numbers, with words that repeat, or with single words."""
+        filled = len(table) - column.missing
+        repeats = len(column.distinct) <= _MOST_DISTINCT * filled
+        is_terse = is_full_grid and not any(" " in word for word in column.words)
+        return 2 * filled > len(table) and (not column.words or repeats or is_terse)
+
+    others = [column for column in table.columns if not holds_data(column)]
+    if len(table.columns) - len(others) < 2 and any(column.words for column in others):
+        raise TableError(
+            "It reads like prose, not a table. Training needs two columns or more of numbers, or "
+            "of words that repeat."
+        )
 
 
 def table_source(name: str, dataset: Dataset) -> Source:
@@ -118,9 +151,7 @@ def choices_for(opened: nn.Model, source: Source | None) -> dict[str, Any]:
     }
     for candidate in (saved, {**saved, "rule": "perceptron", **described}):
         # By way of a link, which drops whatever the page does not offer.
-        choices = links.read(links.write(candidate, [], 1)).choices | (
-            {"dataset": OWN} if source else {}
-        )
+        choices = links.read(links.write(candidate)).choices | ({"dataset": OWN} if source else {})
         settings = resolve(choices, source).settings
         sizes = (network.sizes[0], *settings.hidden, network.sizes[-1])
         if _outline(build.network_of(settings, sizes)) == _outline(network):

@@ -18,11 +18,12 @@ from nn.lab.settings.setting_types import (
     Switch,
     Text,
 )
-from nn.lab.settings.worksheet import OPTIMIZERS, Worksheet, WorksheetKind
+from nn.lab.settings.worksheet import MOST_UPDATES, OPTIMIZERS, Worksheet, WorksheetKind
 
 T = TypeVar("T")
 
 MOST_EPOCHS = 10_000_000
+MOST_TASK_LENGTH = 400
 HIDEABLE = {
     "data": "Datasets",
     "model": "Model",
@@ -221,8 +222,12 @@ class Settings:
         Switch(), VIEW, lambda s: not s.hidden and s.source.features <= 200)
     worksheet: Worksheet | None = _setting(
         None, "Worksheet", "A network typed in from a textbook.", WorksheetKind(), VIEW)
+    updates: int = _setting(
+        0, "Updates", "How many have been applied to the worksheet.",
+        Number(0, MOST_UPDATES, whole=True), VIEW, lambda s: s.worksheet is not None)
     task: str = _setting(
-        "", "Instructions", "A line of plain text, shown above the page.", Text(400), VIEW)
+        "", "Instructions", "A line of plain text, shown above the page.",
+        Text(MOST_TASK_LENGTH), VIEW)
     hide: tuple[str, ...] = _setting(
         (), "Hide", "Controls that the link's readers will not see.", Several(HIDEABLE), VIEW)
     # fmt: on

@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, quote
 
 from nn.data.tables.table import excerpt
-from nn.lab.engine.run import Run
 from nn.lab.settings.changes import Change, Parameter, is_live, kind_of
 from nn.lab.settings.declarations import MOST_EPOCHS, SETTINGS, Settings
 from nn.lab.settings.lessons import LESSONS
 from nn.lab.settings.setting_types import Number
 from nn.lab.settings.suggestions import Choices
+from nn.lab.settings.table_setup import TableSetup
 from nn.network import Network
 
 LONGEST = 32_000
@@ -23,6 +23,7 @@ class Link(NamedTuple):
     ignored: list[str]
     lesson: str = ""
     part: int = 1
+    table: TableSetup | None = None
 
 
 def read(fragment: str) -> Link:
@@ -36,6 +37,12 @@ def read(fragment: str) -> Link:
     if lesson and lesson not in LESSONS:
         ignored.append(f"lesson={excerpt(lesson)} (it must be one of {', '.join(LESSONS)})")
         lesson = ""
+    table = None
+    if text := pairs.pop("table", ""):
+        try:
+            table = TableSetup.read(text)
+        except ValueError as error:
+            ignored.append(f"table={excerpt(text)} (it must be {error})")
     for key, text in pairs.items():
         if key not in SETTINGS:
             ignored.append(f"{excerpt(key)} (no such setting)")
@@ -44,24 +51,25 @@ def read(fragment: str) -> Link:
             choices[key] = SETTINGS[key].kind.read(text)
         except ValueError as error:
             ignored.append(f"{key}={excerpt(text)} (it must be {error})")
-    return Link(
-        choices, changes, at, ignored, lesson, int(part) if part in list("123456789") else 1
-    )
+    step = int(part) if part in list("123456789") else 1
+    return Link(choices, changes, at, ignored, lesson, step, table)
 
 
-def read_course(link: Link, run: Run, ignored: list[str]) -> tuple[list[Change], int]:
-    """The link's changes and position, for this run. What cannot be read is added to `ignored`."""
+def read_course(
+    link: Link, rows: int, settings: Settings, network: Network, ignored: list[str]
+) -> tuple[tuple[Change, ...], int]:
+    """The link's changes and its rows seen. What cannot be read is added to `ignored`."""
     changes, seen = [], 0
     for text in filter(None, link.changes.split(",")):
         try:
-            changes.append(_read_change(text, run.rows, run.start, run.now.network))
+            changes.append(_read_change(text, rows, settings, network))
         except ValueError as error:
             ignored.append(f"the change {excerpt(text)} (it must name {error})")
     try:
-        seen = _read_position(link.at or "0", run.rows)
+        seen = _read_position(link.at or "0", rows)
     except ValueError as error:
         ignored.append(f"at={excerpt(link.at)} (it must be {error})")
-    return changes, seen
+    return tuple(sorted(changes, key=lambda change: change.seen)), seen
 
 
 def _read_position(text: str, rows: int) -> int:
@@ -81,9 +89,17 @@ def _read_change(text: str, rows: int, settings: Settings, network: Network) -> 
     return Change(_read_position(position, rows), key, kind_of(key).read(value))
 
 
-def write(choices: Choices, changes: Iterable[Change], rows: int, seen: int = 0) -> str:
+def write(
+    choices: Choices,
+    changes: Iterable[Change] = (),
+    rows: int = 1,
+    seen: int = 0,
+    table: TableSetup | None = None,
+) -> str:
     pairs = {key: s.kind.write(choices[key]) for key, s in SETTINGS.items() if key in choices}
     made = [f"{position(c.seen, rows)}~{c.key}~{kind_of(c.key).write(c.value)}" for c in changes]
+    if table:
+        pairs["table"] = table.write()
     if made:
         pairs["changes"] = ",".join(made)
     if seen:

@@ -1,4 +1,4 @@
-"""The kinds of value that a setting can have: how each is read from text and written back.
+"""The types of value that a setting can have: how each is read from text and written back.
 
 `read` raises a ValueError that says what would have been right.
 """
@@ -42,7 +42,8 @@ class Number:
         if not self.low <= value <= self.high or (self.whole and not value.is_integer()):
             limits = f"from {number_text(self.low)} to {number_text(self.high)}"
             other = f", or “{self.word}”" if self.word else ""
-            raise ValueError(f"a {'whole ' * self.whole}number {limits}{other}")
+            noun = "a whole number" if self.whole else "a number"
+            raise ValueError(f"{noun} {limits}{other}")
         return int(value) if self.whole else value
 
     def write(self, value: float | None) -> str:

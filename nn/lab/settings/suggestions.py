@@ -73,6 +73,7 @@ _OUTDATES = {
     "model": ("init", "optimizer", "rate", "batch", "epochs"),
     "rule": ("optimizer", "rate", "batch", "epochs"),
     "optimizer": ("rate",),
+    "worksheet": ("updates",),
 }
 
 

@@ -9,6 +9,7 @@ from nn.lab.settings.setting_types import Choice, Number
 from nn.network import Layer, Network
 
 MOST_UNITS, MOST_LAYERS, MOST_SAMPLES = 6, 4, 8
+MOST_UPDATES = 200
 ENTRY, RATE = Number(-1e6, 1e6), Number(1e-6, 100)
 ACTIVATIONS = {
     "sigmoid": "Sigmoid",
@@ -100,7 +101,7 @@ class WorksheetKind:
         try:
             options, inputs, targets, *layers = text.split("~")
             rate, loss, optimizer, *flags = options.split(",")
-            sheet = Worksheet(
+            worksheet = Worksheet(
                 tuple(self._layer(layer) for layer in layers),
                 self._rows(inputs),
                 self._rows(targets),
@@ -110,22 +111,24 @@ class WorksheetKind:
                 "frozen" in flags,
                 "batched" in flags,
             )
-            sizes = read_sizes(",".join(map(str, sheet.sizes)))
-            if sheet != sheet.resized(sizes, min(len(sheet.inputs), MOST_SAMPLES)):
+            sizes = read_sizes(",".join(map(str, worksheet.sizes)))
+            if worksheet != worksheet.resized(sizes, min(len(worksheet.inputs), MOST_SAMPLES)):
                 raise ValueError("its rows do not fit together")
         except ValueError:
             raise ValueError("a whole worksheet, as Share writes it") from None
-        return sheet
+        return worksheet
 
-    def write(self, sheet: Worksheet | None) -> str:
-        if sheet is None:
+    def write(self, worksheet: Worksheet | None) -> str:
+        if worksheet is None:
             return ""
-        flags = ["frozen"] * sheet.frozen + ["batched"] * sheet.batched
-        parts = [",".join([number_text(sheet.rate), sheet.loss, sheet.optimizer, *flags])]
-        parts += [self._text(sheet.inputs), self._text(sheet.targets)]
-        parts += [
-            f"{e.activation}{',nobias' * (not e.biased)}:{self._text(e.rows)}" for e in sheet.layers
+        flags = [flag for flag in ("frozen", "batched") if getattr(worksheet, flag)]
+        parts = [
+            ",".join([number_text(worksheet.rate), worksheet.loss, worksheet.optimizer, *flags])
         ]
+        parts += [self._text(worksheet.inputs), self._text(worksheet.targets)]
+        for layer in worksheet.layers:
+            head = layer.activation if layer.biased else f"{layer.activation},nobias"
+            parts.append(f"{head}:{self._text(layer.rows)}")
         return "~".join(parts)
 
     def _layer(self, text: str) -> TypedLayer:

@@ -34,4 +34,10 @@ def count(amount: int, noun: str, plural: str = "") -> str:
 
 def listed(items: Iterable[str], most: int = 6) -> str:
     every = list(items)
-    return ", ".join(every[:most]) + f" and {len(every) - most:,} more" * (len(every) > most)
+    named = ", ".join(every[:most])
+    return f"{named} and {len(every) - most:,} more" if len(every) > most else named
+
+
+def flag(is_so: bool) -> str:
+    """As an HTML attribute has it."""
+    return "true" if is_so else "false"

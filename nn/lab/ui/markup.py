@@ -15,16 +15,13 @@ class Html(str):
 
 
 def html(*content: Content) -> Html:
-    return Html(
-        "".join(
-            part
-            if isinstance(part, Html)
-            else escape(part)
-            if isinstance(part, str)
-            else html(*part)
-            for part in content
-        )
-    )
+    return Html("".join(map(_markup_of, content)))
+
+
+def _markup_of(part: Content) -> str:
+    if isinstance(part, Html):
+        return part
+    return escape(part) if isinstance(part, str) else html(*part)
 
 
 def tag(element: str, /, *content: Content, **attributes: object) -> Html:

@@ -1,0 +1,129 @@
+"""From a state to its links, and from a link to a state."""
+
+from dataclasses import replace
+
+from nn.data import TableError, guess_plan
+from nn.lab.context import Command, Lab, Outcome
+from nn.lab.engine import build
+from nn.lab.engine.jobs import Job
+from nn.lab.engine.sources import fetched_dataset
+from nn.lab.settings import links
+from nn.lab.settings.catalog import OWN
+from nn.lab.settings.lessons import LESSONS
+from nn.lab.settings.suggestions import Choices
+from nn.lab.settings.table_setup import TableSetup
+from nn.lab.state import BareModel, LessonPlace, OwnTable, Remark, Selection, State
+from nn.lab.transitions import restarted, selected
+
+_MOST_IGNORED = 4  # that are named
+
+
+def address_of(lab: Lab) -> str:
+    """The short link of the address bar."""
+    state, start = lab.state, lab.run.start
+    if place := state.lesson:
+        lesson = f"#lesson={place.lesson}"
+        return f"{lesson}&part={place.part}" if place.part > 1 else lesson
+    if state.awaited:
+        return state.awaited
+    choices = {"dataset": start.dataset, "model": start.model, **state.choices}
+    changes = () if state.model else state.changes
+    return links.write(choices, changes, lab.run.rows, table=_table_setup(lab))
+
+
+def shared_link(lab: Lab, extra: Choices) -> str:
+    """A link to this very moment, with every setting spelled out, and `extra` ones for its own."""
+    state = lab.state
+    chosen = {**links.spelled_out(lab.run.start), **state.choices, **extra}
+    choices = {key: value for key, value in chosen.items() if value or key not in extra}
+    return links.write(choices, state.changes, lab.run.rows, state.seen, _table_setup(lab))
+
+
+def _table_setup(lab: Lab) -> TableSetup | None:
+    table = lab.state.table
+    if table is None or lab.settings.dataset != OWN:
+        return None
+    plan = table.plan
+    return TableSetup(
+        table.digest, table.header, plan.target, plan.classify, plan.roles, plan.order
+    )
+
+
+def opened_link(lab: Lab, fragment: str) -> Job[Outcome]:
+    link = links.read(fragment)
+    if link.lesson:
+        part = min(link.part, len(LESSONS[link.lesson].steps))
+        speed = link.choices.get("speed", lab.settings.speed if lab.state.lesson else "normal")
+        return (yield from _opened_lesson(lab, LessonPlace(link.lesson, part), speed))
+    state = replace((yield from opened_run(lab, lab.state, fragment)), lesson=None)
+    if state.choices.get("worksheet"):
+        return Outcome(selected(state, tab="steps"), (Command("scroll", "panel-steps"),))
+    return Outcome(state)
+
+
+def opened_run(lab: Lab, state: State, fragment: str) -> Job[State]:
+    """`state`, with the run that a link describes."""
+    link = links.read(fragment)
+    yield from fetched_dataset(link.choices)
+    blank = Selection()
+    state = selected(state, neuron=None, weight=None, stage=0, sample=0, chain=blank.chain)
+    if link.choices.get("dataset") == OWN:
+        own = as_linked(lab, state.own, link.table)
+        if own is None:
+            shown = {k: v for k, v in link.choices.items() if k in ("speed", "task", "hide")}
+            return replace(restarted(lab, state, shown), awaited=fragment)
+        state = replace(state, own=own)
+    unsuited = lab.sources.resolve(state, link.choices).unsuited
+    ignored = link.ignored + [f"{key} (it does not suit the other settings)" for key in unsuited]
+    state = replace(restarted(lab, state, link.choices), awaited="")
+    if (link.changes or link.at) and not state.model:
+        settings = lab.sources.resolve(state, state.choices).settings
+        problem = lab.sources.problem(state, settings)
+        rows, network = max(len(problem.train.rows), 1), build.network_for(settings, problem)
+        changes, seen = links.read_course(link, rows, settings, network, ignored)
+        state = replace(state, changes=changes, seen=seen)
+    return replace(state, remark=_what_was_ignored(ignored))
+
+
+def as_linked(
+    lab: Lab, own: OwnTable | BareModel | None, setup: TableSetup | None
+) -> OwnTable | BareModel | None:
+    """What the user has opened, set up as a link asks; or None, if it is not the link's table."""
+    if not isinstance(own, OwnTable):
+        return None if setup else own
+    if setup is None:
+        return own if own.is_usable else None
+    table = lab.sources.table(own.file, own.header)
+    if (own.digest, len(table.columns)) != (setup.digest, len(setup.roles)):
+        return None
+    plan = replace(guess_plan(table), target=setup.target, classify=setup.classify)
+    own = replace(own, plan=replace(plan, roles=setup.roles, order=setup.order), is_usable=True)
+    try:
+        lab.sources.source(own)
+    except TableError:
+        return None
+    return own
+
+
+def _what_was_ignored(ignored: list[str]) -> Remark | None:
+    if not ignored:
+        return None
+    named = ignored[:_MOST_IGNORED]
+    if len(ignored) > _MOST_IGNORED:
+        named.append(f"and {len(ignored) - _MOST_IGNORED} more")
+    return Remark(f"Ignored in this link: {'; '.join(named)}.", is_warning=True)
+
+
+def _opened_lesson(lab: Lab, place: LessonPlace, speed: str) -> Job[Outcome]:
+    """A step with no link of its own goes on from the one before, if that is where we are."""
+    state, here = lab.state, lab.state.lesson
+    steps = LESSONS[place.lesson].steps[: place.part]
+    step = steps[-1]
+    is_same_lesson = here is not None and here.lesson == place.lesson
+    if step.link or not (here and is_same_lesson and here.part == place.part - 1):
+        latest = next(each.link for each in reversed(steps) if each.link)
+        state = yield from opened_run(lab, state, f"{latest}&speed={speed}")
+    if not is_same_lesson:  # a lesson asks for its own; Undo brings these back
+        state = replace(state, pins=(), sweep=None)
+    view = step.view or (f"panel-{step.tab}" if step.tab else "body")
+    return Outcome(selected(replace(state, lesson=place), tab=step.tab), (Command("scroll", view),))

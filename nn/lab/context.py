@@ -1,0 +1,145 @@
+"""What a handler or a view is given, and what a handler gives back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
+
+import nn
+from nn.data import Problem, Table
+from nn.lab.engine.jobs import JobStatus, RefusalError
+from nn.lab.engine.playback import epochs_of, goal_of, is_replaying
+from nn.lab.engine.run import Run
+from nn.lab.engine.snapshot import Snapshot
+from nn.lab.engine.sources import Sources
+from nn.lab.settings import links
+from nn.lab.settings.catalog import OWN
+from nn.lab.settings.declarations import Settings
+from nn.lab.state import State
+from nn.lab.ui.memo import Memo
+from nn.lab.ui.screen import Canvases
+
+Handler = TypeVar("Handler", bound=Callable[..., Any])
+
+
+class Command(NamedTuple):
+    """Something for the page to do once; static/dom.py knows the verbs."""
+
+    verb: str
+    target: str = ""
+
+
+class Download(NamedTuple):
+    name: str
+    kind: str
+    data: bytes
+
+    @classmethod
+    def csv(cls, name: str, text: str) -> "Download":
+        # Excel reads UTF-8 only after a byte-order mark.
+        return cls(name, "text/csv", text.encode("ascii" if text.isascii() else "utf-8-sig"))
+
+
+class Outcome(NamedTuple):
+    """For a handler that has more to give than the next state."""
+
+    state: State
+    commands: tuple[Command, ...] = ()
+    downloads: tuple[Download, ...] = ()
+
+
+def passing(handler: Handler) -> Handler:
+    """Marks a handler that neither waits for a job to end nor takes a message down."""
+    vars(handler)["is_passing"] = True
+    return handler
+
+
+@dataclass(frozen=True, eq=False)
+class Lab:
+    """The state, and what follows from it. All of it is only to be read."""
+
+    state: State
+    run: Run
+    sources: Sources
+    steady: Snapshot  # the run's, held for a while during training so that text can be read
+    canvases: Canvases = field(default_factory=Canvases)
+    memo: Memo = field(default_factory=Memo)
+    page_url: str = ""
+    job: JobStatus | None = None
+    refusal: RefusalError | None = None
+    can_undo: bool = False
+    can_redo: bool = False
+
+    @cached_property
+    def settings(self) -> Settings:
+        """With the changes made so far."""
+        return self.run.settings
+
+    @property
+    def problem(self) -> Problem:
+        return self.run.problem
+
+    @property
+    def network(self) -> nn.Network:
+        return self.run.now.network
+
+    @property
+    def model(self) -> nn.Model:
+        return self.model_at(self.run.now)
+
+    def model_at(self, snapshot: Snapshot) -> nn.Model:
+        settings = links.write(links.spelled_out(self.settings)).removeprefix("#")
+        epoch = snapshot.seen // self.run.rows
+        return nn.Model(snapshot.network, self.problem.preparation, settings, epoch)
+
+    @property
+    def table(self) -> Table | None:
+        """The user's table, if it is trained on or waits for its columns to be put right."""
+        own = self.state.table
+        if own and (self.settings.dataset == OWN or not own.is_usable):
+            return self.sources.table(own.file, own.header)
+        return None
+
+    @property
+    def tab(self) -> str:
+        """The one that is open."""
+        name = self.state.selection.tab
+        return "" if name == "table" and self.table is None else name
+
+    @property
+    def epochs(self) -> int:
+        return epochs_of(self.run)
+
+    @property
+    def horizon(self) -> int:
+        """The last epoch of the timeline and the curves."""
+        state, run = self.state, self.run
+        reach = max(state.furthest, 0 if run.failure else goal_of(state, run), 1)
+        return -(-reach // (self.epochs * run.rows)) * self.epochs
+
+    @property
+    def is_replaying(self) -> bool:
+        return is_replaying(self.state, self.run)
+
+    @property
+    def is_moving(self) -> bool:
+        return bool(self.state.motion) or self.is_replaying
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether going on would change nothing."""
+        run = self.run
+        return bool(run.failure) or (run.start.epochs is None and run.converged)
+
+    @property
+    def status(self) -> str:
+        """The page's data-state."""
+        run = self.run
+        if self.state.motion and not self.is_replaying:
+            return "running"
+        if self.is_replaying or not run.now.examined:
+            return "loading"
+        if run.now.seen == run.first and not run.failure:
+            return "ready"
+        is_at_an_end = run.now.seen % (self.epochs * run.rows) == 0
+        return "done" if self.is_finished or is_at_an_end else "paused"

@@ -1,0 +1,134 @@
+"""What a state only names, at hand: its files, and the tables, models and problem made of them.
+
+This is a cache. All that is in it follows from a file's bytes, so filling it changes no state.
+"""
+
+import secrets
+
+import nn
+from nn.data import Problem, Table
+from nn.data.tables.read import reading
+from nn.data.tables.table import check_bytes, excerpt
+from nn.lab.engine import build, uploads
+from nn.lab.engine.jobs import (
+    Job,
+    JobStatus,
+    RefusalError,
+    Upload,
+    fetched,
+    labelled,
+    table_readers,
+)
+from nn.lab.settings.catalog import OWN, SOURCES, Source
+from nn.lab.settings.declarations import Effect, Settings
+from nn.lab.settings.suggestions import Choices, Resolved, resolve
+from nn.lab.state import BareModel, KeptFile, OwnTable, State
+
+
+class UnusableTableError(RefusalError):
+    """It could be read, and with another target or other roles it might be trained on."""
+
+    def __init__(self, message: str, table: OwnTable) -> None:
+        super().__init__(message)
+        self.table = table
+
+
+def title_of(file: KeptFile) -> str:
+    return excerpt(file.name, 40)
+
+
+def dataset_id(state: State, settings: Settings) -> str:
+    """Alike for two states if they learn the same thing from the same rows."""
+    if settings.dataset != OWN or state.own is None:
+        return settings.dataset
+    if isinstance(state.own, BareModel):
+        return state.own.file.key
+    plan = state.own.plan
+    return repr((state.own.digest, plan.target, plan.classify, plan.roles, plan.order))
+
+
+def problem_id(state: State, settings: Settings) -> str:
+    """Alike if they also split and prepare those rows alike."""
+    model = state.model and state.model.key
+    return repr((dataset_id(state, settings), settings.part(Effect.DATA), model))
+
+
+class Sources:
+    def __init__(self) -> None:
+        self.uploads: dict[KeptFile, Upload] = {}
+        self._tables: dict[tuple[KeptFile, bool | None], Table] = {}
+        self._models: dict[KeptFile, nn.Model] = {}
+        self._sources: dict[OwnTable | BareModel, Source] = {}
+        self._problem: tuple[str, Problem] | None = None
+
+    def admit(self, upload: Upload) -> KeptFile:
+        file = KeptFile(secrets.token_hex(6), upload.name, upload.size)
+        self.uploads[file] = upload
+        return file
+
+    def read_table(self, file: KeptFile, header: bool | None = None) -> Job[Table]:
+        if (file, header) not in self._tables:
+            label = f"Reading {title_of(file)}…"
+            check_bytes(file.size)
+            yield from table_readers()
+            yield JobStatus(label)
+            steps = reading(self.uploads[file].read(), header)
+            self._tables[file, header] = yield from labelled(label, steps)
+        return self.table(file, header)
+
+    def table(self, file: KeptFile, header: bool | None = None) -> Table:
+        """One that has been read."""
+        return self._tables[file, header]
+
+    def model(self, file: KeptFile) -> nn.Model:
+        if file not in self._models:
+            self._models[file] = nn.Model.from_json(self.uploads[file].read())
+        return self._models[file]
+
+    def source(self, own: OwnTable | BareModel) -> Source:
+        """Raises a TableError if a table's plan leaves nothing to learn."""
+        if own not in self._sources:
+            if isinstance(own, OwnTable):
+                dataset = own.plan.dataset(self.table(own.file, own.header))
+                source = uploads.table_source(title_of(own.file), dataset)
+            else:
+                preparation = self.model(own.file).preparation
+                source = uploads.rowless_source(title_of(own.file), preparation)
+            self._sources[own] = source
+        return self._sources[own]
+
+    def resolve(self, state: State, choices: Choices) -> Resolved:
+        own = state.own if choices.get("dataset") == OWN else None
+        return resolve(choices, self.source(own) if own else None)
+
+    def problem(self, state: State, settings: Settings) -> Problem:
+        wanted = problem_id(state, settings)
+        if self._problem is None or self._problem[0] != wanted:
+            saved = self.model(state.model).preparation if state.model else None
+            self._problem = wanted, build.problem_for(settings, saved)
+        return self._problem[1]
+
+    def load(self, state: State) -> Job[None]:
+        """Get ready all that a state needs. Its files must be among the `uploads`."""
+        yield from fetched_dataset(state.choices)
+        if table := state.table:
+            yield from self.read_table(table.file, table.header)
+        if state.batch:
+            yield from self.read_table(state.batch)
+        self.problem(state, self.resolve(state, state.choices).settings)
+
+    def keep_only(self, state: State, refusal: RefusalError | None) -> None:
+        """An earlier state's files are read again if it comes back, so memory stays bounded."""
+        offered = refusal.table if isinstance(refusal, UnusableTableError) else None
+        tables = [table for table in (state.table, offered) if table]
+        files = state.files | {table.file for table in tables}
+        read = [(state.batch, None), *((table.file, table.header) for table in tables)]
+        self.uploads = {file: kept for file, kept in self.uploads.items() if file in files}
+        self._models = {file: kept for file, kept in self._models.items() if file in files}
+        self._tables = {key: kept for key, kept in self._tables.items() if key in read}
+        self._sources = {own: kept for own, kept in self._sources.items() if own == state.own}
+
+
+def fetched_dataset(choices: Choices) -> Job[None]:
+    if source := SOURCES.get(choices.get("dataset", "")):
+        yield from fetched(source.file, source.title)

@@ -1,0 +1,78 @@
+"""The things that a user sees, each with its handlers, its view and its template.
+
+A feature is a module, and may have any of these:
+
+    on_<action>(lab, target, value) -> State    A handler. It may give an Outcome, or be a Job.
+    show(lab, screen)                           Its view, which only reads `lab`.
+    follow(lab) -> State                        Notes what has come about, after each slice.
+
+A tab is a folder in tabs/, and its actions are named <tab>.<action>.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from types import ModuleType
+from typing import Any
+
+from nn.lab.context import Lab
+from nn.lab.features import (
+    diagram,
+    digit_pad,
+    exports,
+    files,
+    form,
+    inspector,
+    lesson,
+    main_plot,
+    point_editor,
+    progress,
+    sharing,
+    single_layer,
+    status,
+    tabs,
+    transport,
+)
+from nn.lab.state import State
+from nn.lab.ui.screen import Screen
+
+ALWAYS_THERE = (
+    diagram, digit_pad, exports, files, form, inspector, lesson, main_plot, point_editor, progress,
+    sharing, single_layer, status, tabs, transport,
+)  # fmt: skip
+
+Handler = Callable[[Lab, str, Any], Any]
+
+
+def handlers_of(*features: ModuleType) -> dict[str, Handler]:
+    handlers: dict[str, Handler] = {}
+    for feature in features:
+        for name, handler in vars(feature).items():
+            if name.startswith("on_"):
+                if (action := name.removeprefix("on_")) in handlers:
+                    raise ValueError(f"two features have an action named {action}")
+                handlers[action] = handler
+    return handlers
+
+
+class Features:
+    def __init__(self, features: tuple[ModuleType, ...] = ALWAYS_THERE) -> None:
+        self._features, self._handlers = features, handlers_of(*features)
+
+    def handler(self, action: str) -> Handler:
+        tab, _, name = action.rpartition(".")
+        return handlers_of(tabs.feature_of(tab))[name] if tab else self._handlers[name]
+
+    def is_passing(self, action: str) -> bool:
+        is_known = "." in action or action in self._handlers
+        return is_known and hasattr(self.handler(action), "is_passing")
+
+    def followed(self, lab: Lab) -> State:
+        for feature in self._features:
+            if hasattr(feature, "follow"):
+                lab = replace(lab, state=feature.follow(lab))
+        return lab.state
+
+    def show(self, lab: Lab, screen: Screen) -> None:
+        for feature in self._features:
+            if hasattr(feature, "show"):
+                feature.show(lab, screen)

@@ -1,0 +1,61 @@
+"""Taking things away: the model, scripts, the history and the plots."""
+
+import io
+from warnings import catch_warnings
+
+from nn.lab.context import Download, Lab, Outcome
+from nn.lab.engine.jobs import RefusalError
+from nn.lab.transitions import paused
+from nn.model import scripts
+from nn.model.spreadsheet import to_csv
+from nn.plots import Sheet
+
+PLOTS = {
+    "data": "Main plot",
+    "network": "Network",
+    "history": "Progress",
+    "activation": "Activation",
+    "agreement": "Predicted against actual",
+    "weights": "Weights as pictures",
+    "steps": "This stage of the step",
+    "pins": "Pinned runs",
+    "trial": "Seeds and sweeps",
+}
+_SIZES = {"data": (620, 580), "network": (860, 560), "agreement": (560, 540)}
+
+
+def on_save(lab: Lab, *_: str) -> Outcome:
+    """The run stops, so that the page shows the network that was saved."""
+    state = paused(lab)
+    text = lab.model_at(lab.run.latest(state.seen)).to_json()
+    return Outcome(state, downloads=(Download("model.json", "application/json", text.encode()),))
+
+
+def on_script(lab: Lab, library: str, _: str) -> Outcome:
+    write = scripts.numpy_script if library == "numpy" else scripts.torch_script
+    # Never numpy.py or torch.py, which would import themselves.
+    download = Download(f"model_{library}.py", "text/x-python", write(lab.model).encode())
+    return Outcome(lab.state, downloads=(download,))
+
+
+def on_history(lab: Lab, *_: str) -> Outcome:
+    measures = ("loss", "r2") if lab.problem.regression else ("loss", "accuracy", "mistakes")
+    heads = ["epoch", *(f"{part}_{name}" for part in ("train", "test") for name in measures)]
+    blank, rows = (None,) * len(measures), []
+    for epoch, train, test in lab.run.history:
+        results = (*(train or blank)[: len(blank)], *(test or blank)[: len(blank)])
+        rows.append([f"{epoch:.10g}", *results])
+    return Outcome(lab.state, downloads=(Download.csv("history.csv", to_csv(heads, rows)),))
+
+
+def on_plot(lab: Lab, name: str, _: str) -> Outcome:
+    """A PNG is the SVG drawn by the browser, whose fonts have every script."""
+    plot, _, _ = name.partition(".")
+    if f"plot-{plot}" not in lab.canvases.painters:
+        raise RefusalError("That plot is not on the page now.")
+    make, paint = lab.canvases.painters[f"plot-{plot}"]
+    figure, file = make(Sheet(*_SIZES.get(plot, (680, 400)))), io.BytesIO()
+    with catch_warnings(action="ignore", category=UserWarning):  # glyphs that its font lacks
+        paint(figure)
+        figure.save(file, "svg")
+    return Outcome(lab.state, downloads=(Download(name, "image/svg+xml", file.getvalue()),))

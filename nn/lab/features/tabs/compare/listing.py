@@ -1,0 +1,24 @@
+"""The axis and the table that both halves of the tab have."""
+
+from collections.abc import Iterable
+
+from nn.arrays import Array
+from nn.lab.ui.markup import Content, Html, tag
+
+
+def axis_title(measure: str, is_regression: bool, has_test_rows: bool) -> str:
+    score = "R²" if is_regression else "accuracy"
+    return f"{'test' if has_test_rows else 'training'} {'loss' if measure == 'loss' else score}"
+
+
+def plotted(measure: str, loss: Array, score: Array) -> Array:
+    return loss if measure == "loss" else score.clip(-1)
+
+
+def run_row(mark: Html, name: str, cells: Iterable[str]) -> Html:
+    return tag("tr", tag("th", mark, " ", name, scope="row"), (tag("td", cell) for cell in cells))
+
+
+def runs_table(heads: Iterable[str], rows: Content) -> Html:
+    head = tag("tr", (tag("th", name, scope="col") for name in heads))
+    return tag("table.listing.wraps", tag("thead", head), tag("tbody", rows))

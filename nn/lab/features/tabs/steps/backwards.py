@@ -1,0 +1,243 @@
+"""The stages from the loss back to the new weights, and one weight's chain rule."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+import nn
+from nn.arrays import Array
+from nn.lab.engine.build import LAG, MOMENTUM
+from nn.lab.features.tabs.steps.notation import Stage, Writer, formula, symbol
+from nn.lab.settings.changes import Parameter
+from nn.lab.ui.markup import Content, Html, html, tag
+from nn.optimizers import BETA1, BETA2, EPSILON
+
+_NUDGE = 1e-6
+# Each activation's slope in terms of its output.
+_SLOPES = {
+    "identity": "1",
+    "sigmoid": "{0} × (1 − {0})",
+    "tanh": "(1 − {0}²)",
+    "relu": "(1 if {0} > 0, else 0)",
+}
+_RULES = {
+    "sgd": ("Each weight steps against its gradient g, at the rate η.", "w ← w − η × g"),
+    "momentum": (
+        "A velocity v gathers past gradients, and each weight steps against it at the rate η.",
+        f"v ← {MOMENTUM} × v + g,  and then  w ← w − η × v",
+    ),
+    "lagged": (
+        "Each weight steps against its gradient g, and a little against the one before.",
+        f"w ← w − η × g − {LAG} η × g_before",
+    ),
+    "adam": (
+        "m and v are running means of g and g², corrected for starting at zero. n counts updates.",
+        f"m ← {BETA1} m + {1 - BETA1:.3g} g,  v ← {BETA2} v + {1 - BETA2:.3g} g²,  and then  "
+        f"w ← w − η × (m / (1 − {BETA1}ⁿ)) / (√(v / (1 − {BETA2}ⁿ)) + ε)",
+    ),
+}
+
+
+def backwards(w: Writer, update: nn.Update) -> Iterator[Stage]:
+    for layer in range(w.depth, 0, -1):
+        yield _deltas(w, update, layer)
+    everything = [p for layer in range(1, w.depth + 1) for p in w.parameters(layer)]
+    yield _gradients(w, update, everything)
+    idea, rule = _RULES[w.case.optimizer]
+    lines = [line for p in everything for line in _updated(w, update, p)]
+    lines.append(w.line("loss afterwards", [], w.case.error_of(update.network), "next-loss"))
+    if w.case.frozen:
+        idea += " The biases are frozen."
+    yield Stage("Update", "The update", idea, formula(rule), lines, -1, "deltas", -1)
+
+
+def perceptron_rule(w: Writer, update: nn.Update) -> Iterator[Stage]:
+    """The short form: no loss and no gradient, just the miss t − y."""
+    case, misses = w.case, -update.deltas[0][0]
+    lines = [
+        w.line(
+            symbol("e", u + 1),
+            [f"{w.number(case.targets[0, u])} − {w.number(case.passes[0].outputs[0, u])}"],
+            misses[u],
+        )
+        for u in w.units(1)
+    ]
+    idea = "It is wrong, so it learns." if misses.any() else "It is right, so nothing will change."
+    yield Stage("Error", "The error", idea, formula("e_j = t_j − y_j"), lines, 1, "outputs")
+    lines = []
+    for p in w.parameters(1):
+        factors = (case.rate, misses[p.unit], *([] if p.source is None else [_inputs(w, p)[0]]))
+        working = f"{w.number(p.of(update.before))} + {w.product(*factors)}"
+        frozen = case.frozen and p.source is None
+        lines.append(
+            w.line(w.parameter(p), [] if frozen else [working], p.of(update.network), p.key)
+        )
+    rule = formula("w_ji ← w_ji + η × e_j × x_i,  and  b_j ← b_j + η × e_j")
+    idea = "The input is added to the weights, or taken from them, at the rate η."
+    yield Stage("Update", "The perceptron rule", idea, rule, lines, 1, "outputs", 1)
+
+
+def _inputs(w: Writer, p: Parameter) -> Array:
+    """What the parameter multiplies, in each sample. For a bias, that is 1."""
+    inputs = w.case.passes[p.layer - 1].inputs
+    return np.ones(len(inputs)) if p.source is None else inputs[:, p.source]
+
+
+def _delta(w: Writer, update: nn.Update, layer: int, unit: int) -> tuple[str, str]:
+    """The formula for a delta, and the same with this sample's numbers."""
+    case, row = w.case, w.row
+    activation, outputs = (
+        case.network.layers[layer - 1].activation,
+        case.passes[layer - 1].outputs[row],
+    )
+    own, letter = w.factor(outputs[unit]), "y" if layer == w.depth else "a"
+    if layer == w.depth:
+        pulls = outputs - case.targets[row]
+        general, pull = "(y_j − t_j)", f"({own} − {w.factor(case.targets[row, unit])})"
+        if case.loss is not nn.squared_error:
+            return general[1:-1], pull[1:-1]
+    else:
+        onward, later = case.network.layers[layer].weights, update.deltas[layer][row]
+        pulls = later @ onward
+        general, pull = "(Σ w_kj × δ_k)", f"({w.dot(onward[:, unit], later)})"
+    if activation is nn.softmax:
+        mean = f"its mean over the units, weighted by {letter}"
+        return (
+            f"({general} − {mean}) × {letter}_j",
+            f"({pull} − {w.factor(pulls @ outputs)}) × {own}",
+        )
+    slope = _SLOPES[activation.name]
+    return f"{general} × {slope.format(letter + '_j')}", f"{pull} × {slope.format(own)}"
+
+
+def _deltas(w: Writer, update: nn.Update, layer: int) -> Stage:
+    lines, general = [], ""
+    for unit in w.units(layer):
+        general, working = _delta(w, update, layer, unit)
+        value = update.deltas[layer - 1][w.row, unit]
+        lines.append(w.line(w.neuron((layer, unit), "δ"), [working], value, f"d{layer}.{unit + 1}"))
+    if layer < w.depth:
+        title = f"Deltas of layer {layer}"
+        idea = (
+            "Blame flows back from the next layer's deltas along the weights, times the slope here."
+        )
+    else:
+        title = "Deltas of the output layer"
+        idea = "A delta says how the loss changes with a neuron's sum: " + (
+            "the miss, times the activation's slope."
+            if w.case.loss is nn.squared_error
+            else "with this loss, simply the miss."
+        )
+    name = f"Deltas {layer}" if w.depth > 1 else "Deltas"
+    onward = layer + 1 if layer < w.depth else 0
+    return Stage(name, title, idea, formula(f"δ_j = {general}"), lines, layer, "deltas", onward)
+
+
+def _gradient_working(w: Writer, update: nn.Update, p: Parameter) -> str:
+    case, deltas = w.case, update.deltas[p.layer - 1][:, p.unit]
+    working = w.dot(deltas, _inputs(w, p), most=2, keep=w.row)
+    working = f"({working}) / {len(deltas)}" if len(deltas) > 1 else working
+    if p.source is not None:
+        value = p.of(update.before)
+        if case.l1:
+            working += f" + {w.product(case.l1, np.sign(value))}"
+        if case.l2:
+            working += f" + {w.product(case.l2, value)}"
+    return working
+
+
+def _partial(top: Content, bottom: Content) -> Html:
+    return html("∂", top, "/∂", bottom)
+
+
+def _gradients(w: Writer, update: nn.Update, parameters: list[Parameter]) -> Stage:
+    case = w.case
+    lines = [
+        w.line(
+            _partial(symbol("E"), w.parameter(p)),
+            [_gradient_working(w, update, p)],
+            update.gradient[case.index(p)],
+            f"g-{p.key}",
+        )
+        for p in parameters
+    ]
+    is_batch = len(case.targets) > 1
+    general = "g = the batch’s mean of δ_j × input" if is_batch else "g = δ_j × input"
+    if case.l1:
+        general += " + λ₁ × sign(w)"
+    if case.l2:
+        general += " + λ₂ × w"
+    idea = "A weight's gradient is its neuron's delta times its own input. A bias's input is 1."
+    return Stage("Gradients", "The gradients", idea, formula(general), lines, -1, "deltas", -1)
+
+
+def _updated(w: Writer, update: nn.Update, p: Parameter) -> Iterator[Html]:
+    case, index, name = w.case, w.case.index(p), w.parameter(p)
+    if case.frozen and p.source is None:
+        yield w.line((tag("span.aside", "frozen "), name), [], p.of(update.network), p.key)
+        return
+    g, rate, before = update.gradient[index], case.rate, case.state
+
+    def earlier(state: Any) -> float:  # noqa: ANN401
+        return 0.0 if state is None else float(state[index])
+
+    step = w.product(rate, g)
+    if case.optimizer == "momentum":
+        working = f"{w.product(MOMENTUM, earlier(before))} + {w.factor(g)}"
+        yield w.line(tag("span.aside", symbol("v")), [working], update.state[index])
+        step = w.product(rate, update.state[index])
+    elif case.optimizer == "lagged":
+        step += f" − {w.product(LAG * rate, earlier(before))}"
+    elif case.optimizer == "adam":
+        count, mean, square = update.state
+        _, old_mean, old_square = before if isinstance(before, tuple) else (0, None, None)
+        working = f"{w.product(BETA1, earlier(old_mean))} + {1 - BETA1:.3g} × {w.factor(g)}"
+        yield w.line(tag("span.aside", symbol("m")), [working], mean[index])
+        working = f"{w.product(BETA2, earlier(old_square))} + {1 - BETA2:.3g} × {w.factor(g)}²"
+        yield w.line(tag("span.aside", symbol("v")), [working], square[index])
+        top = f"{w.number(mean[index])} / {w.number(1 - BETA1**count)}"
+        root = f"√({w.number(square[index])} / {w.number(1 - BETA2**count)})"
+        step = f"{w.number(rate)} × ({top}) / ({root} + {w.number(EPSILON)})"
+    old, change = w.number(p.of(update.before)), update.change[index]
+    moved = f"{old} {'−' if change < 0 else '+'} {w.number(abs(change))}"
+    yield w.line(name, [f"{old} − {step}", moved], p.of(update.network), p.key)
+
+
+def chain_rule(w: Writer, update: nn.Update) -> Html:
+    """The gradient of the weight in focus, link by link, and again by nudging that weight."""
+    case, p = w.case, w.focus
+    name, error = w.parameter(p), symbol("E")
+    sum_, output = w.neuron(p[:2], "z"), w.neuron(p[:2])
+    delta, source = update.deltas[p.layer - 1][w.row, p.unit], _inputs(w, p)[w.row]
+    links = _partial(error, output), " × ", _partial(output, sum_), " × ", _partial(sum_, name)
+    working = f"{_delta(w, update, p.layer, p.unit)[1]}"
+    steps = [links, f"[{working}] × {w.factor(source)}", w.product(delta, source)]
+    gradient, left = update.gradient[case.index(p)], _partial(error, name)
+    if len(case.targets) == 1 and not (case.l1 or case.l2):
+        lines = [w.line(left, steps, gradient, "chain")]
+    else:
+        lines = [w.line(left, steps, delta * source)]
+        lines.append(
+            w.line(
+                "the batch" if len(case.targets) > 1 else "with its penalty",
+                [_gradient_working(w, update, p)],
+                gradient,
+                "chain",
+            )
+        )
+
+    def total(value: float) -> float:
+        penalty = 0 if p.source is None else case.l1 * abs(value) + case.l2 / 2 * value**2
+        return case.error_of(p.set_in(update.before, value)) + penalty
+
+    up, down = (total(p.of(update.before) + nudge) for nudge in (_NUDGE, -_NUDGE))
+    slope = (up - down) / (2 * _NUDGE)
+    measured = f"({up:.12g} − {down:.12g}) / {2 * _NUDGE:f}".replace("-", "−")
+    lines.append(w.line("by nudging", [measured], slope, "nudged"))
+    agree = abs(slope - gradient) <= 1e-7 + 1e-5 * abs(gradient) + 1e-9 * abs(up)
+    verdict = (
+        "The two agree." if agree else "They differ, because the loss has a corner or a jump here."
+    )
+    how = "As a check, move the weight a millionth up and down, and measure the loss each time."
+    return html(tag("div.lines", lines), tag("p.note", f"{how} {verdict}"))

@@ -1,0 +1,1 @@
+"""Saving a state and putting it back: all that Undo, Back, reload and recovery are made of."""

@@ -1,0 +1,162 @@
+"""All of a user's work, as one immutable value.
+
+It is plain data, so it can be saved and put back. What is large is only named here: files are kept
+by the page, and the engine works out the run.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from nn.arrays import Array
+from nn.data.tables import Plan
+from nn.lab.settings.changes import Change, Parameter
+from nn.lab.settings.setting_types import Point
+from nn.lab.settings.suggestions import Choices
+from nn.lab.settings.worksheet import EXAMPLES, Worksheet
+
+Neuron = tuple[int, int]  # its column in the diagram, and its place there
+Stroke = tuple[tuple[float, float], ...]  # points, as shares of the pad's width and height
+
+
+class KeptFile(NamedTuple):
+    key: str  # under which the page keeps a copy
+    name: str
+    size: int
+
+
+@dataclass(frozen=True)
+class OwnTable:
+    file: KeptFile
+    header: bool | None  # if the user has overridden that guess
+    digest: str  # of its cells, as read
+    plan: Plan
+    is_usable: bool = True  # not while its plan leaves nothing to learn
+
+
+@dataclass(frozen=True)
+class BareModel:
+    """A model whose table is not at hand. It stands in for that table."""
+
+    file: KeptFile
+
+
+@dataclass(frozen=True, eq=False)
+class Pin:
+    number: int
+    title: str  # of its dataset
+    dataset_id: str
+    choices: Choices  # spelled out
+    changes: tuple[Change, ...]
+    curve: Array  # see engine/snapshot.py
+    loss: str
+    is_regression: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """One run of a sweep, on the rows that it is judged by."""
+
+    loss: Array
+    score: Array
+    diverged: bool
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """Many runs on one split of the data: from many seeds, and perhaps with one setting varied."""
+
+    varied: str
+    labels: tuple[str, ...]  # of the variants
+    choices: Choices  # spelled out
+    problem_id: str
+    title: str  # of its dataset
+    epochs: int
+    is_regression: bool
+    has_test_rows: bool
+    traces: tuple[Trace, ...] = ()  # every variant from the first seed, then from the second, …
+    share_of_next: float = 0
+    is_going: bool = True
+
+
+class LessonPlace(NamedTuple):
+    lesson: str
+    part: int  # from 1
+    is_done: bool = False
+
+
+class Pad(NamedTuple):
+    strokes: tuple[Stroke, ...] = ()
+    digit: str = ""  # typed, to see a held-out example of it
+    examples_seen: int = 0
+
+
+class Remark(NamedTuple):
+    """What the last action has to say. It stands in for the sentence until the next."""
+
+    text: str
+    is_warning: bool = False
+
+
+@dataclass(frozen=True)
+class Selection:
+    """What the user is looking at. It is saved with the work, but is no step to undo."""
+
+    tab: str = ""
+    neuron: Neuron | None = None
+    weight: Parameter | None = None
+    weights_page: int = 0
+    columns_page: int = 0
+    pen: str = "A"
+    stage: int = 0  # of the worked step
+    sample: int = 0
+    chain: str = "w1.1.1"  # the weight whose chain rule is written out
+    decimals: int | None = 4
+    is_unfolded: bool = False
+    measure: str = "score"  # that comparisons plot
+    success: float = 95.0
+    sharing: Choices | None = None  # what the Share dialog adds to the link
+
+
+class Pointer(NamedTuple):
+    """What the pointer is over. It is never saved."""
+
+    neuron: Neuron | None = None
+    weight: Parameter | None = None
+    place: tuple[float, float] = (0, 0)
+
+
+@dataclass(frozen=True)
+class State:
+    # The run is a pure function of these.
+    choices: Choices = field(default_factory=dict)
+    changes: tuple[Change, ...] = ()
+    own: OwnTable | BareModel | None = None  # kept while other datasets are tried
+    model: KeptFile | None = None  # takes the place of the starting weights
+    # Where the run is, or is to be replayed to, in rows seen; and where it is going.
+    seen: int = 0
+    furthest: int = 0
+    motion: Literal["", "train", "step"] = ""  # at the chosen pace, or at full speed to `goal`
+    goal: int = 0
+
+    awaited: str = ""  # a link to a table that has yet to be opened
+    drawing: tuple[Point, ...] | None = None  # kept while other datasets are tried
+    spare_worksheet: Worksheet = EXAMPLES["mazur"][1]  # and while the run's step is looked at
+    pins: tuple[Pin, ...] = ()
+    sweep: Sweep | None = None
+    lesson: LessonPlace | None = None
+    pad: Pad = field(default_factory=Pad)
+    typed_row: Mapping[str, str] = field(default_factory=dict)  # to predict for, by feature
+    batch: KeptFile | None = None  # of rows to predict for
+
+    remark: Remark | None = None
+    selection: Selection = field(default_factory=Selection)
+    pointer: Pointer = field(default_factory=Pointer)
+
+    @property
+    def table(self) -> OwnTable | None:
+        return self.own if isinstance(self.own, OwnTable) else None
+
+    @property
+    def files(self) -> set[KeptFile]:
+        return {file for file in (self.own and self.own.file, self.model, self.batch) if file}

@@ -1,0 +1,141 @@
+"""The ways from one state to the next that several features share."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from nn.lab.context import Lab
+from nn.lab.engine import build, uploads
+from nn.lab.engine.jobs import RefusalError
+from nn.lab.engine.playback import goal_of
+from nn.lab.settings.catalog import OWN
+from nn.lab.settings.changes import Change, is_live
+from nn.lab.settings.declarations import SETTINGS, Effect
+from nn.lab.settings.suggestions import Choices, choose
+from nn.lab.state import BareModel, KeptFile, State
+
+# Starting weights that were typed in outlast a change to anything but these.
+_NEW_WEIGHTS = ("dataset", "features", "model", "layers", "bias", "init", "seed")
+
+
+def selected(state: State, **selection: Any) -> State:  # noqa: ANN401
+    return replace(state, selection=replace(state.selection, **selection))
+
+
+def restarted(lab: Lab, state: State, choices: Choices, model: KeptFile | None = None) -> State:
+    """`state`, at the start of a new run."""
+    if choices.get("dataset") == OWN and isinstance(state.own, BareModel) and not model:
+        model = state.own.file  # without rows, there is no other network to make
+        choices = uploads.choices_for(lab.sources.model(model), lab.sources.source(state.own))
+    settings, kept, _ = lab.sources.resolve(state, choices)
+    drawing = settings.points if settings.dataset == "drawn" else state.drawing
+    state = replace(state, choices=kept, changes=(), model=model, drawing=drawing)
+    return replace(state, seen=0, furthest=0, motion="", goal=0)
+
+
+def with_setting(lab: Lab, key: str, value: object) -> State:
+    state, run, effect = lab.state, lab.run, SETTINGS[key].effect
+    if value == getattr(lab.settings, key):
+        return state
+    if effect is Effect.VIEW:
+        return with_view(lab, {key: value})
+    if is_live(key, run.start) and (run.now.seen or state.model) and not run.failure:
+        return with_changes(lab, {key: value})
+    if key == "dataset":
+        state = replace(state, awaited="")
+    else:
+        _require_rows(lab)
+    drawing = {} if state.drawing is None else {"points": state.drawing}
+    fresh = restarted(lab, state, drawing | choose(_current_choices(lab), key, value))
+    if key not in _NEW_WEIGHTS:
+        fresh = _with_typed_start(lab, fresh)
+    was_training = state.motion == "train"
+    if (was_training and effect is Effect.LIVE) or (
+        key == "points" and (was_training or state.seen)
+    ):
+        return replace(fresh, motion="train")
+    return fresh
+
+
+def with_view(lab: Lab, values: Mapping[str, object]) -> State:
+    """For settings that change no number."""
+    choices = lab.state.choices
+    for key, value in values.items():
+        choices = choose(choices, key, value)
+    return replace(lab.state, choices=lab.sources.resolve(lab.state, choices).choices)
+
+
+def with_changes(lab: Lab, values: Mapping[str, object]) -> State:
+    """Live settings or weights, changed from here on. What came after is forgotten."""
+    state, seen = lab.state, _resting_place(lab)
+    earlier = (
+        change
+        for change in state.changes
+        if change.seen < seen or (change.seen == seen and change.key not in values)
+    )
+    made = (Change(seen, key, value) for key, value in values.items())
+    return replace(state, changes=(*earlier, *made), seen=seen, furthest=seen)
+
+
+def reset(lab: Lab) -> State:
+    """Back to the starting weights, typed ones included, with the settings as they stand."""
+    _require_rows(lab)
+    return _with_typed_start(lab, restarted(lab, lab.state, _current_choices(lab)))
+
+
+def playing(lab: Lab) -> State:
+    state = reset(lab) if lab.is_finished and not lab.is_moving else lab.state
+    return replace(state, motion="train", goal=0)
+
+
+def paused(lab: Lab) -> State:
+    """Stopped where it is, even in the middle of a replay."""
+    if not lab.is_moving:
+        return lab.state
+    return replace(lab.state, seen=_resting_place(lab), motion="", goal=0)
+
+
+def at_rest(lab: Lab) -> State:
+    """Paused, but a replay still goes on to its end."""
+    return replace(lab.state, motion="", goal=0) if lab.is_replaying else paused(lab)
+
+
+def stepping(lab: Lab, to: int | None = None) -> State:
+    """To the end of the epoch, or `to` that many rows seen."""
+    state, rows = lab.state if lab.state.motion == "step" else at_rest(lab), lab.run.rows
+    next_epoch = (goal_of(state, lab.run) // rows + 1) * rows
+    return replace(state, motion="step", goal=to or next_epoch)
+
+
+def typed_start(changes: Iterable[Change]) -> tuple[Change, ...]:
+    return tuple(change for change in changes if change.seen == 0 and change.key not in SETTINGS)
+
+
+def _with_typed_start(lab: Lab, fresh: State) -> State:
+    typed = typed_start(lab.state.changes)
+    if not typed:
+        return fresh
+    settings = lab.sources.resolve(fresh, fresh.choices).settings
+    sizes = build.sizes_for(settings, lab.sources.problem(fresh, settings))
+    # A new class or category gives the network another shape.
+    return replace(fresh, changes=typed) if sizes == lab.network.sizes else fresh
+
+
+def _resting_place(lab: Lab) -> int:
+    """Frames fall within epochs, but only a perceptron, watched row by row, rests there."""
+    run, now = lab.run, lab.run.now.seen
+    if lab.state.motion != "train" or run.start.is_perceptron:
+        return now
+    epoch_start = run.epoch * run.rows
+    is_changed_since = any(epoch_start < change.seen <= now for change in run.changes)
+    return now if is_changed_since else epoch_start
+
+
+def _current_choices(lab: Lab) -> Choices:
+    made = (change for change in lab.state.changes if change.seen <= lab.run.now.seen)
+    return {**lab.state.choices, **{c.key: c.value for c in made if c.key in SETTINGS}}
+
+
+def _require_rows(lab: Lab) -> None:
+    if lab.state.model and not len(lab.problem.dataset):
+        raise RefusalError("This model came without its rows. Open its table to retrain it.")

@@ -1,1 +1,0 @@
-"""One update, written out. Every result shown is read from the record that training yields."""
