@@ -7,11 +7,13 @@ import numpy as np
 from PIL import Image
 
 RESTING = ("ready", "paused", "done")
+PATIENCE = 240_000  # milliseconds. It only ends a test that has hung, however slow the machine.
 
 
 class Driver:
     def __init__(self, context, site):
         self.page, self.site, self.complaints = context.new_page(), site, []
+        self.page.set_default_timeout(PATIENCE)
         self.page.on("console", lambda m: m.type == "error" and self.complaints.append(m.text))
         self.page.on("pageerror", lambda error: self.complaints.append(str(error)))
         context.on("request", self._check_origin)
@@ -43,7 +45,7 @@ class Driver:
     def wait(self, *states):
         wanted = [*(states or RESTING)]
         selector = ", ".join(f"body[data-state={state}]" for state in [*wanted, "error"])
-        self.page.wait_for_selector(selector, state="attached", timeout=60_000)
+        self.page.wait_for_selector(selector, state="attached")
         assert self.state != "error" or "error" in wanted, self.message
         return self
 

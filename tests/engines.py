@@ -10,15 +10,15 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pytest
+from driver import PATIENCE
 from playwright.sync_api import Error
 from selenium import webdriver
 from selenium.webdriver.common.keys import Keys
 
 from scripts.browser import launch_firefox
 
-PATIENCE = 90  # seconds
 UNTIL = f"""async condition => {{
-    const deadline = Date.now() + 1000 * {PATIENCE};
+    const deadline = Date.now() + {PATIENCE};
     while (!await eval(condition)) {{
         if (Date.now() > deadline) throw new Error("It never came true: " + condition);
         await new Promise(done => setTimeout(done, 20));
@@ -51,7 +51,7 @@ class Tab:
 class PlaywrightTab(Tab):
     def __init__(self, context):
         self.page = context.new_page()
-        self.page.set_default_timeout(1000 * PATIENCE)
+        self.page.set_default_timeout(PATIENCE)
         self.evaluate, self.goto, self.reload = self.page.evaluate, self.page.goto, self.page.reload
 
     def click(self, element):
@@ -66,7 +66,7 @@ class PlaywrightTab(Tab):
 class WebKitTab(Tab):
     def __init__(self, driver):
         self.driver, self.goto, self.reload = driver, driver.get, driver.refresh
-        driver.set_script_timeout(PATIENCE)
+        driver.set_script_timeout(PATIENCE / 1000)
         driver.set_window_size(1366, 900)
 
     def evaluate(self, function, argument=None):

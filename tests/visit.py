@@ -1,4 +1,4 @@
-"""A page without a browser: a Session, and the state of the elements that it has described."""
+"""A page without a browser: a Session, the elements that it has described, and the tab's memory."""
 
 from collections import defaultdict
 
@@ -7,12 +7,17 @@ from nn.lab.session import Session
 
 class Visit:
     def __init__(self, link="", canvases=()):
+        self.canvases = canvases
+        self.kept = {}  # the records that the page keeps
+        self.entries, self.place = [["", f"#speed=max&{link.lstrip('#')}"]], 0  # marks and links
+        self.reload()
+
+    def reload(self):
         self.session = Session()
-        self.experiment = self.session.lab.experiment
-        self.elements, self.frames, self.orders = defaultdict(dict), {}, []
-        self.downloads = {}
-        self.send(*(("resize", name, (400, 400, 1)) for name in canvases))
-        self.open(link)
+        self.elements, self.frames = defaultdict(dict), {}
+        self.commands, self.downloads = [], {}
+        self.send(*(("resize", name, (400, 400, 1)) for name in self.canvases))
+        return self.go(0)
 
     def send(self, *events):
         """One call, as the page would make it."""
@@ -20,20 +25,47 @@ class Visit:
         for element, name, value in reply.edits:
             self.elements[element][name] = value
         self.frames |= {name: pixels.copy() for name, pixels in reply.frames.items()}
-        self.orders += reply.orders
+        self.commands += reply.commands
         self.downloads |= {each.name: each.data for each in reply.downloads}
-        self.state = reply.state
+        self.state = reply.status
+        self._keep(*reply.keeping)
+        if reply.address:
+            self._show(*reply.address)
+        for name in reply.job.recall if reply.job else ():
+            if name in self.kept:
+                self.session.workspace.records.inbox[name] = File(self.kept[name])
         return reply
 
-    def do(self, action, target="", value=""):
+    def _keep(self, records, wanted):
+        for name, record in records.items():
+            self.kept[name] = record if isinstance(record, str) else record.read()
+        if wanted:
+            self.kept = {name: record for name, record in self.kept.items() if name in wanted}
+
+    def _show(self, is_new_entry, mark, link):
+        entry = [mark, link or self.address]
+        if is_new_entry:
+            self.place += 1
+            self.entries[self.place :] = [entry]
+        self.entries[self.place] = entry
+
+    def do(self, action, target="", value="", gesture=""):
         """Act, and keep calling until the session rests."""
-        reply = self.send((action, target, value))
+        reply = self.send((action, target, value, gesture))
         while reply.wait is not None:
             reply = self.send()
         return self
 
+    def go(self, entries):
+        """Back, for −1, and Forward, for 1."""
+        self.place += entries
+        assert 0 <= self.place < len(self.entries)
+        return self.do("address", *self.entries[self.place])
+
     def open(self, link):
-        return self.do("address", "", f"#speed=max&{link.lstrip('#')}")
+        """Paste a link into the address bar."""
+        self.entries[self.place + 1 :] = [["", f"#speed=max&{link.lstrip('#')}"]]
+        return self.go(1)
 
     def share(self):
         return self.do("share").elements["share-link"]["value"].partition("#")[2]
@@ -45,19 +77,35 @@ class Visit:
     def number(self, element):
         return float(self.elements[element]["data-value"])
 
+    def screen(self):
+        """All that the views say now, and the pixels of the plots, but for the Undo buttons."""
+        said = {
+            (element, name): self.elements[element][name]
+            for element, name in self.session.screen.shown
+            if element not in ("undo", "redo")
+        }
+        in_view = self.session.screen.canvases.painters.keys() & self.frames.keys()
+        return said | {canvas: hash(self.frames[canvas].tobytes()) for canvas in in_view}
+
+    @property
+    def address(self):
+        return self.entries[self.place][1]
+
     @property
     def message(self):
         return self.text("message")
 
     @property
+    def lab(self):
+        return self.session.lab
+
+    @property
     def network(self):
-        return self.experiment.run.now.network
+        return self.lab.network
 
 
 class File:
     """What the worker makes of a picked file."""
-
-    number = 0
 
     def __init__(self, content, name="table.csv", size=None):
         self.data = content.encode() if isinstance(content, str) else content

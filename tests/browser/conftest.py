@@ -1,11 +1,13 @@
 import pytest
-from driver import Driver
+from driver import PATIENCE, Driver
 from filelock import FileLock
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 from serving import Site
 
 from nn.site.build import build
 from scripts.browser import launch_chromium
+
+expect.set_options(timeout=PATIENCE)
 
 # The service worker would hide requests from the server, so only the offline tests allow it.
 LAPTOP = {"viewport": {"width": 1366, "height": 768}, "service_workers": "block"}

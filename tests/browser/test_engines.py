@@ -92,13 +92,18 @@ def test_it_trains_exports_shares_and_then_works_with_the_server_gone(
     assert json.loads(saved_by(tab, "save-model")) == json.loads(lab.download("save-model"))
     assert tab.evaluate("() => complaints") == []
 
-    follow(tab, "speed=max").until(is_saved(built))
+    loss = follow(tab, "dataset=mnist&speed=max&at=0:64").number("test-loss")  # kept in cipher
+    tab.until(is_saved(built))
     site.close()
     tab.reload()
     tab.rest().evaluate(WATCH)
+    assert (tab.number("test-loss"), tab.read("message", "textContent")) == (loss, "")
     (tmp_path / "t.csv").write_text(samples.as_csv(), "utf-8")
     tab.choose("upload", tmp_path / "t.csv").until("rows.dataset.value === '90'")
     assert tab.rest().click("train").number("test-score") > 0.9
+    loss = tab.number("test-loss")
+    assert tab.click("undo").number("epoch") == 0
+    assert tab.click("redo").number("test-loss") == loss
     assert tab.evaluate("() => complaints") == []
 
 

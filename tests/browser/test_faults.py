@@ -14,9 +14,10 @@ from scripts.browser import chromium_path, launch_chromium
 
 FILES = [
     "loader.js", "apple.js", "downloads.js", "guard.js", "responses.js", "site.js", "storage.js",
-    "pyodide.js", "page.py", "address.py", "worker_client.py", "dom.py", "worker.py", "nn.zip", "core.js",
-    "core-*.js", "error-*.js", "micropython.mjs", "micropython.wasm", "pyodide.mjs",
-    "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip", "*.whl",
+    "vault.js", "pyodide.js", "page.py", "address.py", "gestures.py", "worker_client.py", "dom.py",
+    "worker.py", "nn.zip", "core.js", "core-*.js", "error-*.js", "micropython.mjs",
+    "micropython.wasm", "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json",
+    "python_stdlib.zip", "*.whl",
 ]  # fmt: skip
 
 
@@ -212,7 +213,7 @@ def test_a_worker_that_raises_or_dies_comes_back_to_the_same_place(new_tab):
             lab.page.workers[-1].evaluate(harm)
             if harm is RAISE:
                 lab["step"].click()
-        expect(lab["message"]).to_contain_text("back where you were", timeout=60_000)
+        expect(lab["message"]).to_contain_text("back where you were")
         lab.wait(*RESTING)
         assert snapshot() == before
     assert lab.click("step").number("epoch") == 9

@@ -36,6 +36,6 @@ def test_the_installed_command_serves_the_site_and_nothing_else(browser, tmp_pat
                 with browser.new_page() as page:
                     page.goto(url + "#speed=max")
                     page.get_by_test_id("train").click()
-                    expect(page.get_by_test_id("epoch")).to_have_text("100", timeout=60_000)
+                    expect(page.get_by_test_id("epoch")).to_have_text("100")
             finally:
                 server.terminate()

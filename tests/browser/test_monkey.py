@@ -5,10 +5,12 @@ from pathlib import Path
 
 import samples
 
+from nn.lab.features.form import ELSEWHERE
+
 MONKEY = Path(__file__).with_name("monkey.js").read_text("utf-8")
 RUNNING = """import json
 from nn.lab.settings.declarations import SETTINGS
-s = session.lab.experiment.settings
+s = session.lab.settings
 json.dumps({key: x.kind.write(getattr(s, key)) for key, x in SETTINGS.items() if x.applies(s)})
 """
 SHOWN = """key => {
@@ -29,7 +31,7 @@ def test_no_error_and_the_controls_match_what_runs(new_tab):
         lab.wait()
         (worker,) = lab.page.workers
         running = json.loads(worker.evaluate("code => pyodide.runPython(code)", RUNNING))
-        for key in running.keys() - {"task", "hide", "worksheet"}:
+        for key in running.keys() - set(ELSEWHERE):
             assert lab.page.evaluate(SHOWN, key) == running[key], (seed, key)
         assert "NaN" not in lab["app"].inner_text()
         assert lab.complaints == []

@@ -18,7 +18,7 @@ def wait_until_saved(lab, folder):
 def saved_paths(lab):
     return lab.page.evaluate(
         """async () => {
-            const [name] = await caches.keys();
+            const name = (await caches.keys()).find(name => name.includes(location.origin));
             return (await (await caches.open(name)).keys()).map(({url}) => url);
         }"""
     )
@@ -69,7 +69,7 @@ def test_the_saved_page_stands_in_for_a_host_in_trouble(quick_browser, built):
         for fault in ("overloaded", "stalled", "cut short", "stalled halfway"):
             site.faults[""] = fault
             lab.page.reload()
-            expect(lab["train"]).to_be_enabled(timeout=60_000)
+            expect(lab["train"]).to_be_enabled()
         assert lab.wait().state == "ready"
 
 

@@ -152,7 +152,7 @@ def test_a_teachers_link_hides_controls_and_works_in_an_iframe(lab, new_tab):
     embed = embed.replace(lab.site.origin, course.site.origin)
     course.page.evaluate("html => document.body.innerHTML = html", embed)
     frame = course.page.frame_locator("iframe")
-    expect(frame.locator("#task")).to_have_text(task, timeout=60_000)
+    expect(frame.locator("#task")).to_have_text(task)
     expect(frame.locator("#set-dataset-xor")).to_be_hidden()
     frame.get_by_test_id("train").click()
     expect(frame.get_by_test_id("test-score")).to_have_attribute("data-value", "1.0")

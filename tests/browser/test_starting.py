@@ -68,7 +68,7 @@ def test_a_link_to_mnist_asks_for_it_at_once_and_only_once(new_tab, link):
 
 def test_a_tabs_code_is_imported_when_it_is_first_opened(new_tab):
     lab = new_tab().open("")
-    is_imported = """pyodide.runPython("import sys; 'nn.lab.worked' in sys.modules")"""
+    is_imported = """pyodide.runPython("import sys; 'nn.lab.features.tabs.steps' in sys.modules")"""
     assert not lab.page.workers[0].evaluate(is_imported)
     has_help = "from matplotlib.lines import Line2D; 'set' in vars(Line2D)"  # costly to write
     assert not lab.page.workers[0].evaluate("code => pyodide.runPython(code)", has_help)
@@ -124,11 +124,11 @@ def test_the_development_server_shows_an_edit_on_reload(browser, tmp_path):
     with subprocess.Popen(command, cwd=copy, stdout=subprocess.PIPE, text=True) as server:
         try:
             page.goto(next(line for line in server.stdout if "http" in line).split()[-1])
-            expect(page.locator("#about")).to_contain_text("inside a ring", timeout=60_000)
+            expect(page.locator("#about")).to_contain_text("inside a ring")
             catalog = copy / "nn/lab/settings/catalog.py"
             catalog.write_text(catalog.read_text("utf-8").replace("a ring", "a hoop"), "utf-8")
             page.reload()
-            expect(page.locator("#about")).to_contain_text("inside a hoop", timeout=60_000)
+            expect(page.locator("#about")).to_contain_text("inside a hoop")
         finally:
             page.close()
             server.terminate()

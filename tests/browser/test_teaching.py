@@ -3,7 +3,7 @@
 import re
 
 import numpy as np
-from driver import count_of
+from driver import PATIENCE, count_of
 from playwright.sync_api import expect
 
 from nn.plots import LIGHT
@@ -16,7 +16,7 @@ def begin(lab, name):
 
 
 def done(lab, claim):
-    expect(lab["lesson-ask"]).to_contain_text(claim, timeout=150_000)
+    expect(lab["lesson-ask"]).to_contain_text(claim, timeout=3 * PATIENCE)
     expect(lab["lesson"]).to_have_attribute("data-done", "true")
 
 

@@ -2,11 +2,13 @@ import numpy as np
 import pytest
 from visit import Visit
 
+from nn.lab.features.tabs.compare.sweep import traces_by_variant
+
 
 def test_a_pin_names_what_differs():
     visit = Visit("dataset=xor&epochs=5").do("tab", "compare")
-    assert "Train first" in visit.do("pin").message
-    visit.do("train").do("pin").do("set", "activation", "relu").do("set", "l2", "0.1")
+    assert "Train first" in visit.do("compare.pin").message
+    visit.do("train").do("compare.pin").do("set", "activation", "relu").do("set", "l2", "0.1")
     assert "<td>Activation: tanh, not ReLU; L2 penalty: 0, not 0.1</td>" in visit.text("pins")
 
 
@@ -20,13 +22,14 @@ def test_a_pin_names_what_differs():
         ("activation", "activation=tanh"),
     ],
 )
-def test_a_trials_runs_are_the_pages_own_from_the_same_seeds(key, link):
+def test_a_sweeps_runs_are_the_pages_own_from_the_same_seeds(key, link):
     base = "dataset=xor&size=40&epochs=4"
-    trial = Visit(base).do("tab", "compare").do("trial", key).session.lab.trial
-    assert {len(variant.traces) for variant in trial.variants} == {20 if key == "seed" else 10}
+    sweep = Visit(base).do("tab", "compare").do("compare.sweep", key).lab.state.sweep
+    first, *others = traces_by_variant(sweep).values()
+    assert {len(traces) for traces in (first, *others)} == {20 if key == "seed" else 10}
     for seed in (1, 7):
         alone = Visit(f"{base}&{link}&seed={seed}").do("train")
-        assert trial.variants[0].traces[seed - 1].loss[-1] == alone.number("test-loss")
+        assert first[seed - 1].loss[-1] == alone.number("test-loss")
 
 
 def test_runs_that_diverge_or_stop_early_still_give_finite_curves():
@@ -37,9 +40,7 @@ def test_runs_that_diverge_or_stop_early_still_give_finite_curves():
         visit = (
             Visit(f"dataset={link}&epochs=auto", ["plot-trial"])
             .do("tab", "compare")
-            .do("trial", "rate")
+            .do("compare.sweep", "rate")
         )
         assert said in visit.text("trial-results")
-        assert all(
-            np.isfinite(variant.traces).all() for variant in visit.session.lab.trial.variants
-        )
+        assert all(np.isfinite([t.loss, t.score]).all() for t in visit.lab.state.sweep.traces)

@@ -1,6 +1,5 @@
 """Saving, opening, predicting and exporting."""
 
-import contextlib
 import csv
 import io
 import json
@@ -56,7 +55,7 @@ MODELS = [
 def test_a_script_predicts_as_the_page_does(link, library, tmp_path, capsys):
     if library == "torch" and not os.environ.get("CI"):
         pytest.importorskip("torch")
-    e = trained(link).experiment
+    e = trained(link).lab
     rows = e.problem.dataset.features.tolist() if "dataset" in link else samples.features()
     (tmp_path / "m.py").write_text(getattr(scripts, f"{library}_script")(e.model), "utf-8")
     answers = runpy.run_path(str(tmp_path / "m.py"), run_name="__main__")["predict"](rows)
@@ -125,21 +124,27 @@ def test_any_damage_gives_a_working_model_or_our_own_error(data):
             break
         place = place[key]
     place[key] = data.draw(JSON)
-    with contextlib.suppress(nn.ModelError):
+    visit = Visit().do("model", "", File(json.dumps(document), "m.json"))
+    try:
         model = nn.Model.from_json(json.dumps(document).encode())
-        assert len(model.for_rows([[None] * 3]).answers) == 1
-    assert Visit().do("model", "", File(json.dumps(document))).message
+    except nn.ModelError as error:
+        assert visit.message == f"m.json was not opened. {error}"  # noqa: PT017
+        return
+    assert len(model.for_rows([[None] * 3]).answers) == 1
+    assert visit.network == model.network or "cannot show this kind of network" in visit.message
 
 
 def test_a_second_file_is_matched_by_name_and_problems_are_told():
     visit = trained().do("tab", "predict")
     second = [["extra", "<B> ", "$x_1$", "温度"], ["=cmd()", "red", 0, -1], ["b", "green", 0, 1]]
-    visit.do("batch", "", File(samples.as_csv(second), "new.csv")).do("predictions")
+    visit.do("predict.batch", "", File(samples.as_csv(second), "new.csv")).do("predict.download")
     assert "On line 3, &lt;b&gt; was never “green”" in visit.text("batch-result")
     text = visit.downloads["new-predictions.csv"].decode("utf-8-sig")
     _, good, unseen = csv.reader(io.StringIO(text))
     assert (good[:5], unseen[4]) == (["'=cmd()", "red", "0", "-1", "'=1+1"], "")
-    assert "no column named “温度”" in visit.do("batch", "", File("<b>,$x_1$\nred,1")).message
+    assert (
+        "no column named “温度”" in visit.do("predict.batch", "", File("<b>,$x_1$\nred,1")).message
+    )
 
 
 @pytest.mark.parametrize("text", ["=A1", "+1", "-1+A1", "@SUM", " =A1", "\t1", "＝A1"])
@@ -168,18 +173,22 @@ def test_a_link_to_a_table_waits_for_the_file():
     visit = Visit(link)
     assert "Open that file" in visit.message
     assert (
-        visit.do("upload", "", File(samples.as_csv())).do("train").network
-        == trained("layers=3&seed=5").network
+        visit.do("upload", "", File(samples.as_csv())).network == trained("layers=3&seed=5").network
     )
+    older = Visit("dataset=table&layers=3&seed=5&epochs=15").do(
+        "upload", "", File(samples.as_csv())
+    )
+    assert older.do("train").network == visit.network
 
 
+@pytest.mark.usefixtures("mnist")
 @pytest.mark.parametrize("dataset", ["digits", "mnist"])
 def test_nine_in_ten_plainly_drawn_digits_are_read(dataset):
     visit = Visit(f"dataset={dataset}").do("train")
-    side = visit.experiment.problem.dataset.image_side
+    side = visit.lab.problem.dataset.image_side
     labels, strokes = zip(*drawings(10, seed=1), strict=True)
     images = np.array([digit_image(each, side).ravel() for each in strokes])
-    assert np.mean(np.array(visit.experiment.model.for_values(images).answers) == labels) >= 0.9
+    assert np.mean(np.array(visit.lab.model.for_values(images).answers) == labels) >= 0.9
     assert visit.number("test-score") >= 0.95
 
 
@@ -200,8 +209,8 @@ def test_one_input_and_three_classes_can_be_drawn():
 
 def test_a_model_without_rows_outlasts_a_detour_and_finds_its_reordered_table():
     first = trained()
-    visit = Visit(canvases=["plot-history"]).do("model", "", File(first.experiment.model.to_json()))
-    assert "Train first" in visit.do("pin").message
+    visit = Visit(canvases=["plot-history"]).do("model", "", File(first.lab.model.to_json()))
+    assert "Train first" in visit.do("compare.pin").message
     assert visit.do("set", "dataset", "xor").do("set", "dataset", "table").network == first.network
     mirrored = samples.as_csv([row[::-1] for row in [samples.NAMES, *samples.rows()]])
     assert visit.do("upload", "", File(mirrored)).number("test-loss") == first.number("test-loss")
@@ -217,10 +226,12 @@ def test_files_with_no_header_are_matched_by_place_and_ids_come_back_as_written(
     )
     unlabelled = "0.1,0.5,0019007199254740993\n0.2,1.5,00123"
     text = (
-        visit.do("batch", "", File(unlabelled)).do("predictions").downloads["table-predictions.csv"]
+        visit.do("predict.batch", "", File(unlabelled))
+        .do("predict.download")
+        .downloads["table-predictions.csv"]
     )
     assert [line.split(",")[2:4] for line in text.decode().split()[-2:]] == [
         ["0019007199254740993", "0"],
         ["00123", "1"],
     ]
-    assert "no header" in visit.do("batch", "", File("1,2,3,4,5,6\n1,2,3,4,5,7")).message
+    assert "no header" in visit.do("predict.batch", "", File("1,2,3,4,5,6\n1,2,3,4,5,7")).message

@@ -53,7 +53,7 @@ def test_a_vertical_line_agrees_with_the_predictions():
 def test_a_reused_plot_draws_as_a_new_one_does():
     reused = plots.DataPlot(SHEET)
     for key in [*(name for name, source in SOURCES.items() if not source.pictures), "xor"]:
-        e = Visit(f"dataset={key}").experiment
+        e = Visit(f"dataset={key}").lab
         arguments = e.problem, e.run.now.network
         expected = plots.DataPlot(SHEET).show(*arguments).pixels()
         np.testing.assert_array_equal(reused.show(*arguments).pixels(), expected, key)
@@ -61,7 +61,7 @@ def test_a_reused_plot_draws_as_a_new_one_does():
 
 def test_hidden_space_shades_by_the_real_prediction():
     visit = Visit("dataset=xor&layers=5").do("train")
-    plot = plots.HiddenPlot(SHEET).show(visit.experiment.problem, visit.network, hard=True)
+    plot = plots.HiddenPlot(SHEET).show(visit.lab.problem, visit.network, hard=True)
     lines, pixels = plot.lines("points", 2), plot.pixels()
     assert lines[0].get_xdata().max() < lines[1].get_xdata().min()  # XOR, divided by a line
     assert [is_orange(pixels[15, x]) for x in (45, 385)] == [True, False]

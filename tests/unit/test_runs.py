@@ -27,14 +27,14 @@ def test_steps_runs_resets_and_links_give_the_same_weights():
 
 def test_the_page_trains_as_the_library_does():
     visit = Visit(f"{MOONS}&layers=3&optimizer=momentum&rate=0.05&batch=7&seed=4&l2=0.01")
-    _, inputs, targets = visit.experiment.problem.train
+    _, inputs, targets = visit.lab.problem.train
     start, optimizer = nn.mlp([2, 3, 1], seed=4), nn.momentum(0.05)
     expected = nn.fit(start, inputs, targets, nn.cross_entropy, optimizer, 7, 10, True, 4, l2=0.01)
     assert visit.do("train").network == expected
 
 
 def test_where_slices_fall_changes_no_number():
-    sliced = Visit(MOONS).experiment.run
+    sliced = Visit(MOONS).lab.run
     for goal in [*range(37, 2800, 37), 2800]:
         while sliced.now.seen < goal:
             sliced.advance(goal, deadline=0)
@@ -57,27 +57,27 @@ def test_a_link_and_the_timeline_replay_edits_and_changes():
 def test_a_change_after_a_rewind_replaces_the_future():
     visit = Visit(MOONS).do("train").do("seek", "", "4").do("set", "rate", "0.05").do("train")
     fresh = Visit(f"{MOONS}&changes=4~rate~0.05").do("train")
-    assert visit.experiment.run.history == fresh.experiment.run.history
+    assert visit.lab.run.history == fresh.lab.run.history
 
 
 def test_a_long_run_rewinds_to_epochs_that_were_not_kept():
     link = "dataset=xor&size=4&split=100&epochs=3000"
     visit = Visit(link).do("train")
-    assert len(visit.experiment.run.history) <= 1025
+    assert len(visit.lab.run.history) <= 1025
     assert visit.do("seek", "", "1501").network == Visit(f"{link}&at=1501").network
 
 
-def test_a_trail_is_bounded_and_evenly_spread():
-    trail = Checkpoints(8)
+def test_checkpoints_are_bounded_and_evenly_spread():
+    checkpoints = Checkpoints(8)
     for epoch in range(10_000):
-        trail.add(epoch, epoch)
-        assert len(trail.items) <= 8
-    assert trail.until(10_000) == [0, 2048, 4096, 6144, 8192]
+        checkpoints.add(epoch, epoch)
+        assert len(checkpoints.items) <= 8
+    assert checkpoints.until(10_000) == [0, 2048, 4096, 6144, 8192]
 
 
 def test_reset_keeps_the_rate_and_typed_starting_weights():
     visit = Visit(MOONS).do("weight", "b1.1", "3").do("step").do("set", "rate", "0.2").do("reset")
-    assert (visit.experiment.settings.rate, visit.network.layers[0].bias[0]) == (0.2, 3)
+    assert (visit.lab.settings.rate, visit.network.layers[0].bias[0]) == (0.2, 3)
     assert visit.do("reset").network.layers[0].bias[0] == 3
     assert visit.do("suggest").network.layers[0].bias[0] == 0
 
@@ -100,17 +100,17 @@ def test_a_perceptron_stops_when_converged_unless_told_how_long():
 def test_next_mistake_makes_one_correction_and_can_be_shared():
     visit = Visit("dataset=xor&model=perceptron")
     for made in (1, 2, 3):
-        assert visit.do("mistake").experiment.run.now.tally.corrections == made
-    assert Visit(visit.share()).experiment.run.now.tally == visit.experiment.run.now.tally
+        assert visit.do("mistake").lab.run.now.tally.corrections == made
+    assert Visit(visit.share()).lab.run.now.tally == visit.lab.run.now.tally
 
 
 def test_the_pocket_holds_the_best_weights():
     visit = Visit("dataset=moons&model=perceptron&epochs=5").do("train")
-    _, inputs, targets = visit.experiment.problem.train
+    _, inputs, targets = visit.lab.problem.train
     options = {"loss": nn.perceptron_loss, "optimizer": nn.sgd(0.05), "shuffle": True, "seed": 1}
     updates = nn.train(nn.perceptron(2), inputs, targets, epochs=5, **options)
     fewest = min(nn.evaluate(update.network, inputs, targets).mistakes for update in updates)
-    assert visit.do("pocket").experiment.run.now.train.mistakes == fewest
+    assert visit.do("pocket").lab.run.now.train.mistakes == fewest
 
 
 @pytest.mark.parametrize("data", ["xor&features=x1,x2,x1x2", "circles&features=x1sq,x2sq"])
@@ -136,8 +136,11 @@ def test_derived_inputs_let_a_perceptron_converge(data):
         ("rate=0.3&l2=10", "L2 penalty of 10 holds its weights near zero"),
         ("dataset=blobs&l1=1", "L1 penalty"),
         ("dataset=penguins&scaling=none", "Turn on scaling"),
-        ("dataset=curve&activation=identity", "^(?!.*twins)"),
-        ("rate=0.0001&changes=10~b2.1~20", "^(?!.*above where it started)"),
+        (
+            "dataset=curve&activation=identity",
+            "^It does little better than ignoring its inputs: R² is 0.049",
+        ),
+        ("rate=0.0001&changes=10~b2.1~20", "^It does little better .* it scores 50.0%"),
         ("dataset=xor&model=perceptron&hide=model", r"never converge\.$"),
         ("dataset=circles", "has learned"),
     ],
@@ -163,7 +166,7 @@ def test_a_diverged_run_is_shared_as_diverged_and_restarts_on_a_new_rate():
 
 def test_where_a_run_diverges_does_not_depend_on_where_frames_fell():
     link = "dataset=plane&model=perceptron&scaling=none&rate=1"
-    run = Visit(link).experiment.run
+    run = Visit(link).lab.run
     for goal in range(10, 1000, 10):
         run.advance(goal)
     assert run.failure
@@ -173,8 +176,8 @@ def test_where_a_run_diverges_does_not_depend_on_where_frames_fell():
 def test_next_mistake_is_the_very_next_after_a_pause_at_full_speed():
     visit = Visit("dataset=xor&model=perceptron&epochs=100000")
     visit.send(("train", "play", ""))
-    before = visit.do("train", "pause").experiment.run.now.tally.corrections
-    assert visit.do("mistake").experiment.run.now.tally.corrections == before + 1
+    before = visit.do("train", "pause").lab.run.now.tally.corrections
+    assert visit.do("mistake").lab.run.now.tally.corrections == before + 1
 
 
 def test_train_waits_for_a_links_replay_and_a_late_pause_starts_nothing():
@@ -186,11 +189,11 @@ def test_train_waits_for_a_links_replay_and_a_late_pause_starts_nothing():
 
 def test_the_pocket_counts_starting_and_typed_weights():
     visit = Visit("dataset=and&model=perceptron&noise=0").do("mistake")
-    assert visit.experiment.run.now.train.mistakes > 70
-    assert visit.experiment.run.now.pocketed.pocket_mistakes == 70
+    assert visit.lab.run.now.train.mistakes > 70
+    assert visit.lab.run.tally.pocket_mistakes == 70
     for key, value in {"w1.1.1": "1", "w1.1.2": "1", "b1.1": "-1.5"}.items():
         visit.do("weight", key, value)
-    assert visit.do("train").experiment.run.now.pocketed.pocket_mistakes == 0
+    assert visit.do("train").lab.run.tally.pocket_mistakes == 0
 
 
 def test_a_drawing_outlasts_a_look_at_another_dataset():
@@ -200,7 +203,7 @@ def test_a_drawing_outlasts_a_look_at_another_dataset():
 
 def test_a_replaced_runs_data_is_freed_at_once():
     visit = Visit("dataset=iris", ["plot-data", "plot-history", "plot-network"]).do("step")
-    inputs = weakref.ref(visit.experiment.problem.train.inputs)
+    inputs = weakref.ref(visit.lab.problem.train.inputs)
     gc.disable()
     try:
         visit.do("set", "dataset", "penguins")

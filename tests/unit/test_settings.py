@@ -8,13 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from visit import Visit
 
+from nn.lab.addresses import shared_link
 from nn.lab.engine import build
-from nn.lab.engine.playback import Experiment
 from nn.lab.engine.run import Run
 from nn.lab.settings import links
 from nn.lab.settings.catalog import SOURCES
 from nn.lab.settings.declarations import SETTINGS
 from nn.lab.settings.suggestions import resolve
+from scripts.headless import opened_at
 
 
 @pytest.mark.parametrize("dataset", [name for name in SOURCES if name != "mnist"])
@@ -37,7 +38,7 @@ def test_no_key_begins_like_an_html_entity():
 @pytest.mark.parametrize("kind", ["mlp", "perceptron"])
 def test_suggestions_are_valid_and_survive_a_link(dataset, kind):
     settings = resolve({"dataset": dataset, "model": kind}).settings
-    link = links.read(links.write(links.spelled_out(settings), [], 1))
+    link = links.read(links.write(links.spelled_out(settings)))
     assert link.ignored == []
     assert resolve(link.choices).settings == settings
 
@@ -60,7 +61,7 @@ def test_suggestions_are_valid_and_survive_a_link(dataset, kind):
 def test_a_bad_part_of_a_link_is_named_and_the_rest_holds(part, said):
     visit = Visit(f"dataset=moons&seed=7&{part}")
     assert said in visit.message
-    assert visit.experiment.settings == Visit("dataset=moons&seed=7").experiment.settings
+    assert visit.lab.settings == Visit("dataset=moons&seed=7").lab.settings
 
 
 WORDS = """0 1 2 3 0.5 -1 1e400 8,8 none full auto perceptron adaline iris curve drawn relu x1,x2sq
@@ -70,10 +71,10 @@ VALUES = st.sampled_from(WORDS.split()) | st.text(max_size=5)
 
 @given(st.dictionaries(st.sampled_from([*SETTINGS, "changes"]), VALUES))
 def test_any_link_opens_and_its_shared_form_means_the_same(pairs):
-    first = Experiment("&".join(f"{key}={value}" for key, value in pairs.items()))
-    second = Experiment(first.shared_link({}))
-    assert second.notice == ""
-    assert (second.settings, second.run.changes) == (first.settings, first.run.changes)
+    first = opened_at("&".join(f"{key}={value}" for key, value in pairs.items())).lab
+    second = opened_at(shared_link(first, {})).lab
+    assert second.state.remark is None
+    assert (second.settings, second.state.changes) == (first.settings, first.state.changes)
 
 
 def test_an_overlong_link_is_refused_whole():
@@ -90,14 +91,14 @@ def test_a_refused_value_is_explained_and_the_control_goes_back():
 
 def test_choices_follow_the_user_but_not_into_a_trap():
     visit = Visit("dataset=moons&layers=5&noise=0.3&rate=0.5").do("set", "dataset", "spiral")
-    settings = visit.experiment.settings
+    settings = visit.lab.settings
     assert (settings.layers, settings.noise) == ((5,), SOURCES["spiral"].suggested["noise"])
-    assert visit.do("set", "optimizer", "sgd").experiment.settings.rate == 0.1
-    assert visit.do("suggest").experiment.settings == Visit("dataset=spiral").experiment.settings
+    assert visit.do("set", "optimizer", "sgd").lab.settings.rate == 0.1
+    assert visit.do("suggest").lab.settings == Visit("dataset=spiral").lab.settings
 
 
 def test_picking_the_other_axis_swaps_the_two():
     visit = Visit("dataset=iris&x=0&y=1")
     for key, value, expected in (("x", "1", (1, 0)), ("y", "1", (0, 1)), ("x", "3", (3, 1))):
-        settings = visit.do("set", key, value).experiment.settings
+        settings = visit.do("set", key, value).lab.settings
         assert (settings.x, settings.y) == expected

@@ -48,13 +48,13 @@ RUNS = [
 
 @pytest.mark.parametrize("link", RUNS)
 def test_the_numbers_shown_are_the_change_applied(link):
-    visit = Visit(f"{link}&at=2", ["plot-steps"]).do("tab", "steps").do("decimals", "", "all")
+    visit = Visit(f"{link}&at=2", ["plot-steps"]).do("tab", "steps").do("steps.decimals", "", "all")
     for _ in range(3):
         steps, results = list(workings(visit)), shown(visit)
         assert len(steps) > 4
         for code, result in steps:
             assert eval(code, FUNCTIONS) == pytest.approx(result, abs=1e-10), code
-        network = visit.do("apply").network
+        network = visit.do("steps.apply").network
         weights = {key: value for key, (value, _) in results.items() if key[0] in "wb"}
         assert len(weights) == len(network.parameters) or "digits" in link
         assert weights == {key: Parameter.named(key, network).of(network) for key in weights}
@@ -65,13 +65,15 @@ def test_the_numbers_shown_are_the_change_applied(link):
 def test_the_chain_rule_agrees_with_nudging_for_every_weight(link):
     visit = Visit(f"{link}&at=1").do("tab", "steps")
     for key in re.findall('value="([^"]*)"', visit.text("chain-menu")):
-        lines = shown(visit.do("chain", "", key), "chain-lines")
+        lines = shown(visit.do("steps.chain", "", key), "chain-lines")
         assert lines["chain"][0] == shown(visit)[f"g-{key}"][0]
         assert lines["nudged"][0] == pytest.approx(lines["chain"][0], abs=1e-7)
 
 
 def test_mazurs_example_comes_out_digit_for_digit():
-    visit = Visit().do("tab", "steps").do("subject", "", "typed").do("decimals", "", "all")
+    visit = (
+        Visit().do("tab", "steps").do("steps.subject", "", "typed").do("steps.decimals", "", "all")
+    )
     texts = {key: text for key, (_, text) in shown(visit).items()}
     assert [texts[key] for key in ("a2.1", "a2.2", "loss", "next-loss")] == [
         "0.7513650695523157", "0.7729284653214625", "0.2983711087600027", "0.29102777369359933",
@@ -80,28 +82,38 @@ def test_mazurs_example_comes_out_digit_for_digit():
         "0.1497807161327628", "0.19956143226552567", "0.24975114363236958", "0.29950228726473915",
         "0.35891647971788465", "0.4086661860762334", "0.5113012702387375", "0.5613701211079891",
     ]  # fmt: skip
-    assert shown(visit.do("sheet", "frozen", "0"))["next-loss"][1] == "0.28047144679143016"
+    assert shown(visit.do("steps.cell", "frozen", "0"))["next-loss"][1] == "0.28047144679143016"
 
 
 def test_perceptron_homework_ends_at_the_textbook_weights():
-    visit = Visit().do("tab", "steps").do("example", "", "and")
+    visit = Visit().do("tab", "steps").do("steps.example", "", "and")
     for _ in range(23):
-        visit.do("apply")
+        visit.do("steps.apply")
     assert [shown(visit)[key][0] for key in ("w1.1.1", "w1.1.2", "b1.1")] == [2, 1, -2]
 
 
 def test_hidden_step_units_run_forwards_and_say_why_not_backwards():
-    visit = Visit().do("tab", "steps").do("example", "", "xor")
-    assert [shown(visit.do("sample", "", str(row)))["a2.1"][0] for row in range(4)] == [0, 1, 1, 0]
+    visit = Visit().do("tab", "steps").do("steps.example", "", "xor")
+    assert [shown(visit.do("steps.sample", "", str(row)))["a2.1"][0] for row in range(4)] == [
+        0,
+        1,
+        1,
+        0,
+    ]
     assert "has no slope" in visit.text("working-title")
 
 
 def test_a_typed_worksheet_is_shared_and_a_bad_entry_is_refused():
-    visit = Visit().do("tab", "steps").do("subject", "", "typed").do("sheet", "sizes", "3-2-2-3")
-    visit.do("sheet", "weights.1.0.2", "-0,5").do("sheet", "biased.0", "0").do(
-        "sheet", "samples", "2"
+    visit = (
+        Visit()
+        .do("tab", "steps")
+        .do("steps.subject", "", "typed")
+        .do("steps.cell", "sizes", "3-2-2-3")
     )
-    assert "must be a number" in visit.do("sheet", "inputs.0.0", "one").message
+    visit.do("steps.cell", "weights.1.0.2", "-0,5").do("steps.cell", "biased.0", "0").do(
+        "steps.cell", "samples", "2"
+    )
+    assert "must be a number" in visit.do("steps.cell", "inputs.0.0", "one").message
     assert shown(Visit(visit.share())) == shown(visit) != {}
 
 

@@ -134,7 +134,7 @@ def test_a_variant_reads_as_the_clean_file(read, variant):
 )
 def test_shapes_of_table(read, content, names, rows):
     table = read(content)
-    assert table.names == (names or table.names)
+    assert table.names == names
     assert (len(table) if isinstance(rows, int) else cells_of(table)) == rows
 
 

@@ -1,0 +1,367 @@
+"""Undo, Redo, Back, Forward and a reload all put one saved state back."""
+
+import random
+from pathlib import Path
+
+import numpy as np
+import pytest
+import samples
+from visit import File, Visit
+
+from nn.lab.engine import jobs
+from nn.lab.engine.run import Run
+from nn.lab.history import ledger, saving
+from nn.lab.workspace import work_in
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+CANVASES = (
+    "plot-data",
+    "plot-network",
+    "plot-history",
+    "plot-pins",
+    "plot-trial",
+    "plot-steps",
+    "pad",
+)
+TABLE = samples.as_csv()
+OTHER = "a,b,kind\n" + "\n".join(f"{i / 3:.2f},{i % 5},{'xy'[i > 9]}" for i in range(20))
+ONE_CLASS = "a,b,kind\n1.5,2,yes\n2.5,1,yes\n0.1,7,yes"
+
+
+def files(*contents):
+    return [File(content) for content in contents]
+
+
+MODELS = files(
+    *(
+        (FIXTURES / name).read_bytes()
+        for name in ("model-version-1.json", "released/model-iris.json")
+    )
+)
+# action, targets, values
+ACTIONS = [
+    ("train", ["play"], [""]),
+    ("step", [""], [""]),
+    ("step", [""], [""]),
+    ("reset", [""], [""]),
+    ("seek", [""], ["0", "1", "2"]),
+    ("set", ["dataset"], ["xor", "iris", "curve", "drawn", "table", "digits"]),
+    ("set", ["model"], ["mlp", "perceptron"]),
+    ("set", ["rate"], ["0.1", "0.02", "100", "abc"]),
+    ("set", ["optimizer"], ["sgd", "momentum", "adam"]),
+    ("set", ["layers"], ["2", "3,2"]),
+    ("set", ["space", "hard", "test", "solved", "x"], ["0", "1"]),
+    ("weight", ["w1.1.1", "b1.1"], ["0.5", "-2"]),
+    ("mistake", [""], [""]),
+    ("pocket", [""], [""]),
+    ("pick", [""], ["1.0", ""]),
+    ("sketch", ["down"], [(100, 100), (300, 220)]),
+    ("scribble", ["down", "move"], [(100, 100), (300, 220)]),
+    ("upload", [""], files(TABLE, OTHER, ONE_CLASS, "junk")),
+    ("columns", [""], [""]),
+    ("model", [""], MODELS),
+    ("target", [""], ["0", "1", "2"]),
+    ("table.role", ["1", "2"], ["ignored", "number"]),
+    ("table.header", [""], ["0", "1"]),
+    ("tab", ["table", "steps", "evaluate", "predict", "compare"], [""]),
+    ("compare.pin", [""], [""]),
+    ("compare.unpin", ["1"], [""]),
+    ("compare.measure", [""], ["loss", "score"]),
+    ("steps.example", [""], ["mazur", "and"]),
+    ("steps.subject", [""], ["page", "typed"]),
+    ("steps.cell", ["rate", "inputs.0.0"], ["0.25"]),
+    ("steps.apply", [""], [""]),
+    ("steps.stage", ["next"], [""]),
+    ("predict.feature", ["0"], ["3"]),
+    ("predict.batch", [""], files(TABLE)),
+    ("lesson", ["backprop", "xor"], [""]),
+    ("turn", ["back", "next"], [""]),
+    ("share", [""], [""]),
+    ("compare.halt", [""], [""]),
+    ("go", [-1, 1], [""]),
+]
+
+
+def screen_of(visit):
+    """Without a refusal, which belongs to the action that was refused and not to the work."""
+    if visit.lab.refusal:
+        visit.do("compare.measure", "", visit.lab.state.selection.measure)
+    return visit.screen()
+
+
+def act_at_random(visit, chance):
+    action, targets, values = chance.choice(ACTIONS)
+    target, value = chance.choice(targets), chance.choice(values)
+    if action == "train":  # briefly, whatever the dataset or the lesson suggests
+        visit.do("set", "speed", "max").do("set", "epochs", "3")
+    before = screen_of(visit), len(visit.session.workspace.ledger.past), work_in(visit.lab.state)
+    if action != "go":
+        visit.do(action, target, value)
+    elif 0 <= visit.place + target < len(visit.entries):
+        visit.go(target)
+    return action, *before
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_after_any_actions_undo_redo_and_a_reload_give_the_screen_as_it_was(seed):
+    chance = random.Random(seed)
+    visit = Visit("dataset=moons&size=40&epochs=3", CANVASES if seed < 2 else ())
+    steps = []
+    for _ in range(40):
+        action, before, depth, work = act_at_random(visit, chance)
+        after = screen_of(visit)
+        if len(visit.session.workspace.ledger.past) > depth:
+            steps.append((depth, before))
+            assert visit.do("undo").screen() == before, action
+            assert visit.do("redo").screen() == after, action
+        else:  # what is no step has changed no work
+            assert saving.to_json(work_in(visit.lab.state)) == saving.to_json(work), action
+        if chance.random() < 0.3:
+            assert visit.reload().screen() == after, action
+    assert len(steps) > 10
+    for depth, before in reversed(steps):
+        while len(visit.session.workspace.ledger.past) > depth:
+            visit.do("undo")
+        assert visit.screen() == before
+
+
+@pytest.mark.parametrize("link", ["optimizer=adam", "optimizer=lagged", "model=perceptron"])
+def test_a_reload_replays_nothing_and_training_goes_on_as_if_unbroken(link, monkeypatch):
+    link = f"dataset=moons&epochs=8&{link}"
+    visit = Visit(link).do("train").do("set", "rate", "0.03").do("step")
+    with monkeypatch.context() as patch:
+        patch.delattr(Run, "updates")
+        assert visit.reload().number("epoch") == 9
+    unbroken = Visit(f"{link}&changes=8~rate~0.03&at=16")
+    assert visit.do("train").screen() == unbroken.screen()
+    assert visit.lab.run.history == unbroken.lab.run.history
+    assert visit.do("seek", "", "4").network == unbroken.do("seek", "", "4").network
+
+
+def test_a_reload_in_the_middle_of_training_comes_back_to_that_epoch():
+    visit = Visit("dataset=moons&epochs=100000")
+    visit.send(("train", "play"))
+    while visit.number("epoch") < 20:
+        visit.send()
+    epoch = visit.number("epoch")
+    assert (visit.reload().number("epoch"), visit.state) == (epoch, "paused")
+    assert visit.network == Visit(f"dataset=moons&at={epoch:.0f}").network
+
+
+def test_each_entry_of_the_history_is_as_it_was_left():
+    visit, screens = Visit("dataset=moons&epochs=5").do("train"), []
+    for move in (
+        lambda: visit.do("set", "dataset", "iris"),
+        lambda: visit.open("dataset=xor&epochs=4"),
+        lambda: visit.do("reset"),
+        lambda: visit.do("upload", "", File(TABLE)),
+        lambda: visit.do("table.role", "2", "ignored"),
+    ):
+        screens.append(visit.screen())
+        move().do("train").do("step")
+    screens.append(visit.screen())
+    assert [visit.go(-1).screen() for _ in screens[1:]] == screens[-2::-1]
+    visit.reload()
+    assert [visit.go(1).screen() for _ in screens[1:]] == screens[1:]
+
+
+def test_one_gesture_is_one_step_and_one_entry():
+    visit = Visit("dataset=moons&epochs=2").do("train")
+    before = visit.screen()
+    for name in ("quadrants", "spiral", "spiral3"):
+        visit.do("set", "dataset", name, gesture="arrows")
+    assert (len(visit.entries), "spiral3" in visit.address) == (2, True)
+    assert visit.do("undo").screen() == before
+
+
+def test_a_new_step_ends_what_could_be_redone():
+    visit = Visit().do("step").do("undo")
+    assert (visit.lab.can_undo, visit.lab.can_redo) == (False, True)
+    assert (visit.do("tab", "steps").lab.can_redo, visit.do("step").lab.can_redo) == (True, False)
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "Hi Anna,\nThe meeting has moved to Tuesday, at ten.\nBest wishes, Tom",
+        "Dear all\nplease send me your marks by 5 pm\nthank you",
+        "Notes\n\nI trained it, and it did well.\nThen, it got worse.\nAsk Sam, by Friday.",
+        "Hi Anna,\nSee you on March 3, 2025\nor on March 4, 2025\nor April 9, 2026",
+        "Tom Brown\n12 High Street, 40210\nPhone, 5550123\nRoom, 14",
+        "I came, I saw\nI left, it rained\nI slept, we woke\nyou ran, they sat",
+    ],
+)
+def test_prose_is_not_taken_for_a_table(prose):
+    visit = Visit("epochs=3").do("upload", "", File(TABLE)).do("train")
+    work = visit.lab.state
+    assert "was not opened" in visit.do("upload", "", File(prose)).message
+    assert visit.lab.state == work
+
+
+def test_a_refused_table_changes_nothing_until_its_columns_are_asked_for():
+    visit = Visit().do("upload", "", File(TABLE, "a.csv")).do("set", "dataset", "iris")
+    assert "one class" in visit.do("upload", "", File(ONE_CLASS, "b.csv")).message
+    visit.do("set", "dataset", "table")
+    assert (visit.number("rows"), visit.text("own-name")) == (90, "a.csv")
+    assert "温度" in visit.text("target")
+    visit.do("upload", "", File(ONE_CLASS, "b.csv")).do("columns").do("target", "", "0")
+    assert (visit.number("rows"), visit.text("own-name")) == (3, "b.csv")
+    assert visit.do("undo").do("undo").number("rows") == 90
+
+
+def test_a_link_to_a_table_gives_the_same_numbers_with_the_same_cells_and_notices_others():
+    visit = Visit("epochs=4").do("upload", "", File(TABLE)).do("target", "", "1")
+    visit.do("table.role", "3", "ignored").do("step").do("set", "rate", "0.05").do("train")
+    link = visit.share()
+    assert not [word for word in ("red", "cold", "note") if word in link]
+    reader = Visit(link)
+    assert "Open that file" in reader.message
+    changed = TABLE.replace("note 7,", "note seven,")
+    assert "is not the table" in reader.do("upload", "", File(changed)).message
+    assert reader.number("epoch") == 0
+    saved_again = samples.as_csv(delimiter="\t", lineterminator="\r\n").encode("utf-16")
+    reader.do("undo").do("upload", "", File(saved_again))
+    assert (reader.network, reader.number("test-loss")) == (
+        visit.network,
+        visit.number("test-loss"),
+    )
+    assert visit.do("target", "", "5").open(link).network == reader.network
+
+
+def test_a_link_to_a_table_holds_what_its_first_row_was_taken_for():
+    numbers = "\n".join(f"{i / 4},{i % 3},{i % 2}" for i in range(20))
+    visit = Visit().do("upload", "", File(numbers)).do("table.header", "", "1").do("step")
+    assert Visit(visit.share()).do("upload", "", File(numbers)).network == visit.network
+
+
+@pytest.mark.parametrize(
+    "setup", ["x", "0123456789abcdef~auto~9~number~n3", "0123456789abcdef~auto~0~number~n99999"]
+)
+def test_a_damaged_table_key_is_named(setup):
+    assert "Ignored in this link: table=" in Visit(f"table={setup}").message
+
+
+def test_the_pocket_does_not_depend_on_how_the_run_was_watched():
+    visit = Visit("dataset=digits&model=perceptron&at=1")
+    for _ in range(30):
+        visit.do("mistake")
+    assert Visit(visit.share()).text("facts") == visit.text("facts")
+    assert "Best at an epoch’s end" in visit.text("facts")
+
+
+def test_a_worksheets_updates_show_at_once_and_are_shared():
+    visit = Visit().do("tab", "steps").do("steps.example", "", "mazur")
+    visit.send(("steps.apply",))
+    assert "Layer 1 at the start" in visit.text("textbook")
+    assert "Update 3" in Visit(visit.do("steps.apply").share()).text("working-title")
+
+
+def test_a_sweep_comes_back_after_a_lesson_and_goes_on_after_a_reload():
+    visit = Visit("dataset=xor&size=40&epochs=30").do("tab", "compare")
+    whole = visit.do("compare.sweep", "seed").screen()
+    assert visit.do("lesson", "xor").do("undo").screen() == whole
+    visit.send(("compare.sweep", "seed"))
+    assert "Running" in visit.text("trial-status")
+    assert visit.reload().screen() == whole
+
+
+def test_work_too_long_for_a_link_outlasts_a_reload():
+    visit = Visit("layers=64,64")
+    visit.send(
+        *(("weight", f"w2.{1 + i // 40}.{1 + i % 40}", repr(1 / (i + 3)), "a") for i in range(1100))
+    )
+    network = visit.do("step").network
+    assert len(visit.address) > 32_000
+    assert visit.reload().network == network
+
+
+def test_without_its_records_a_reload_replays_the_address_and_says_so():
+    visit = Visit("dataset=moons&epochs=6").do("train")
+    network = visit.network
+    visit.kept = {name: record for name, record in visit.kept.items() if name == "ledger"}
+    assert (visit.reload().network, "opened from its link" in visit.message) == (network, True)
+    visit.kept.clear()
+    assert visit.reload().network == network
+
+
+def test_what_is_kept_and_what_is_in_memory_stay_bounded(monkeypatch):
+    monkeypatch.setattr(ledger, "MOST_BYTES", 200_000)
+    visit = Visit()
+    for seed in range(12):
+        visit.do("upload", "", File(samples.as_csv([samples.NAMES, *samples.rows(1000, seed)])))
+        assert sum(map(len, visit.kept.values())) < 220_000
+        assert len(visit.lab.sources.uploads) == 1
+    latest = visit.lab.problem.dataset.features
+    assert not np.array_equal(visit.do("undo").lab.problem.dataset.features, latest, equal_nan=True)
+    monkeypatch.undo()
+    for count in range(ledger.MOST_STEPS + 20):
+        visit.do("set", "seed", str(count + 2))
+    assert len(visit.kept) < ledger.MOST_STEPS + 10
+
+
+def test_a_state_saved_by_another_version_keeps_the_fields_that_both_know():
+    state = saving.from_json(
+        b'{"State": {"choices": {"mapping": {"layers": [3]}}, "seen": 9, "new": 1}}'
+    )
+    assert (state.choices, state.seen, state.pins) == ({"layers": (3,)}, 9, ())
+
+
+def test_a_small_table_of_words_is_no_prose():
+    words = "outlook,wind,play\nsun,calm,yes\nrain,gale,no\nfog,breeze,no"
+    assert "prose" not in Visit().do("upload", "", File(words)).message
+
+
+@pytest.mark.parametrize(
+    ("action", "target", "value"),
+    [("set", "rate", "0.1"), ("reset", "", ""), ("compare.pin", "", "")],
+)
+def test_undoing_what_was_done_during_training_returns_to_that_epoch(action, target, value):
+    visit = Visit("dataset=moons&epochs=100000")
+    visit.send(("train", "play"))
+    epoch = visit.number("epoch")
+    visit.send((action, target, value))
+    visit.send()
+    assert (
+        visit.do("undo").screen() == Visit(f"dataset=moons&epochs=100000&at={epoch:.0f}").screen()
+    )
+
+
+def test_undo_and_back_do_not_spoil_each_other():
+    visit = Visit("dataset=moons&epochs=2").do("train")
+    moons = visit.screen()
+    iris = visit.do("set", "dataset", "iris").do("train").screen()
+    assert visit.go(-1).do("undo").screen() == iris
+    assert visit.go(-1).screen() == moons
+    visit = Visit("dataset=moons&epochs=2").do("train").do("set", "dataset", "iris").do("train")
+    assert visit.do("undo").do("undo").go(-1).do("redo").do("redo").screen() == iris
+
+
+def test_a_links_table_is_asked_for_until_another_dataset_is_picked():
+    visit = Visit("epochs=4").do("upload", "", File(TABLE)).do("train")
+    reader = Visit(visit.share()).do("train").do("set", "layers", "2").do("reset")
+    assert "Open that file" in reader.message
+    assert reader.do("upload", "", File(TABLE)).network == visit.network
+    assert Visit(visit.share()).do("set", "dataset", "xor").message == ""
+
+
+def test_refused_files_do_not_pile_up():
+    visit = Visit()
+    for _ in range(3):
+        visit.do("upload", "", File(ONE_CLASS))
+    assert len(visit.lab.sources.uploads) == 1
+    assert visit.do("upload", "", File("junk")).lab.sources.uploads == {}
+
+
+def test_a_saved_option_that_has_gone_falls_back_on_the_link():
+    visit = Visit("dataset=moons&activation=relu").do("step")
+    visit.kept = {name: record.replace('"relu"', '"gone"') for name, record in visit.kept.items()}
+    assert (visit.reload().number("epoch"), "opened from its link" in visit.message) == (1, True)
+
+
+def test_a_recovery_that_fails_does_not_say_that_it_has_worked(monkeypatch):
+    visit = Visit("dataset=wine").do("step")
+    assert "back where you were" in visit.reload().do("recovered").message
+    monkeypatch.setattr(jobs, "DATA_DIRS", [])
+    assert "Could not download Wine" in visit.reload().do("recovered").message
+    monkeypatch.undo()
+    assert (visit.do("undo").number("rows"), visit.number("epoch")) == (178, 1)
