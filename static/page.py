@@ -73,7 +73,8 @@ def on_keydown(event: "Js") -> None:
     key = event.key if hasattr(event, "key") else ""  # autofill's events have none
     gestures.is_arrow_down = key.startswith("Arrow")
     if (event.ctrlKey or event.metaKey) and not event.altKey and key.lower() in ("z", "y"):
-        if not event.target.matches(TEXT_FIELDS):  # there it undoes the typing
+        # In a field it undoes the typing, and behind a dialog nobody would see what it undid.
+        if not (event.target.matches(TEXT_FIELDS) or document.querySelector("dialog[open]")):
             event.preventDefault()
             is_redo = event.shiftKey or key.lower() == "y"
             act(document.getElementById("redo" if is_redo else "undo"), "data-click")

@@ -82,7 +82,7 @@ class Visit:
         said = {
             (element, name): self.elements[element][name]
             for element, name in self.session.screen.shown
-            if element not in ("undo", "redo")
+            if element not in ("undo", "redo", "undone")
         }
         in_view = self.session.screen.canvases.painters.keys() & self.frames.keys()
         return said | {canvas: hash(self.frames[canvas].tobytes()) for canvas in in_view}

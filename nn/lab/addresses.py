@@ -24,7 +24,7 @@ def address_of(lab: Lab) -> str:
     if place := state.lesson:
         lesson = f"#lesson={place.lesson}"
         return f"{lesson}&part={place.part}" if place.part > 1 else lesson
-    if state.awaited:
+    if lab.is_awaiting_table:
         return state.awaited
     choices = {"dataset": start.dataset, "model": start.model, **state.choices}
     changes = () if state.model else state.changes

@@ -48,6 +48,12 @@ class Outcome(NamedTuple):
     downloads: tuple[Download, ...] = ()
 
 
+class Undoing(NamedTuple):
+    to_undo: str = ""  # the step's name; empty if there is none
+    to_redo: str = ""
+    last_move: tuple[int, str] | None = None  # how many there have been, and a sentence on it
+
+
 def passing(handler: Handler) -> Handler:
     """Marks a handler that neither waits for a job to end nor takes a message down."""
     vars(handler)["is_passing"] = True
@@ -67,8 +73,7 @@ class Lab:
     page_url: str = ""
     job: JobStatus | None = None
     refusal: RefusalError | None = None
-    can_undo: bool = False
-    can_redo: bool = False
+    undoing: Undoing = field(default_factory=Undoing)
 
     @cached_property
     def settings(self) -> Settings:
@@ -99,6 +104,11 @@ class Lab:
         if own and (self.settings.dataset == OWN or not own.is_usable):
             return self.sources.table(own.file, own.header)
         return None
+
+    @property
+    def is_awaiting_table(self) -> bool:
+        """A link has asked for one, and no other has been opened in its place."""
+        return bool(self.state.awaited) and self.settings.dataset != OWN
 
     @property
     def tab(self) -> str:

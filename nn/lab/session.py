@@ -77,8 +77,7 @@ class Session:
             self._page_url,
             self._job_status,
             self._refusal,
-            can_undo=bool(workspace.ledger.past),
-            can_redo=bool(workspace.ledger.future),
+            workspace.undoing,
         )
 
     def refuse_download(self) -> None:

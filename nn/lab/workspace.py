@@ -5,12 +5,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from nn.lab.addresses import address_of, opened_link
-from nn.lab.context import Command, Lab, Outcome
+from nn.lab.context import Command, Lab, Outcome, Undoing
 from nn.lab.engine.jobs import Job, RefusalError, Upload
 from nn.lab.engine.playback import Engine
 from nn.lab.engine.snapshot import Bookmark
 from nn.lab.engine.sources import Sources
-from nn.lab.history.ledger import Ledger, Saved, new_name
+from nn.lab.history.ledger import Ledger, Saved, Step, new_name
+from nn.lab.history.naming import step_name
 from nn.lab.history.records import LostError, Records
 from nn.lab.settings import links
 from nn.lab.state import Pointer, Remark, Selection, State
@@ -44,12 +45,19 @@ class Workspace:
         self._gesture, self._gesture_has_entry = "", False
         self._published = Address(False, "", "")
         self._is_new_entry = False
+        self._last_move: tuple[int, str] | None = None
         self._saved_at = 0.0
         self._kept: dict[str, str] = {}
 
     @property
     def lab(self) -> Lab:
         return Lab(self.state, self.engine.run, self.sources, self.engine.run.now)
+
+    @property
+    def undoing(self) -> Undoing:
+        past, future = self.ledger.past, self.ledger.future
+        to_undo, to_redo = (steps[-1].name if steps else "" for steps in (past, future))
+        return Undoing(to_undo, to_redo, self._last_move)
 
     def commit(self, state: State, gesture: str = "") -> None:
         """Take on a handler's result. All that one gesture does, such as a drag, is one step."""
@@ -58,7 +66,7 @@ class Workspace:
             self._become(state)
             return
         if not gesture or gesture != self._gesture:
-            self.ledger.add_step(self._save())
+            self.ledger.add_step(Step(step_name(before.state, state), self._save()))
             self._gesture, self._gesture_has_entry = gesture, False
         self._become(state)
         starts_again = self.engine.run is not run or before.state.furthest > state.furthest == 0
@@ -72,22 +80,24 @@ class Workspace:
         self.ledger.entry, self._is_new_entry = new_name(), True
 
     def undo(self) -> Job[None]:
-        yield from self._travel(self.ledger.past, self.ledger.future)
+        yield from self._travel(self.ledger.past, self.ledger.future, "Undid")
 
     def redo(self) -> Job[None]:
-        yield from self._travel(self.ledger.future, self.ledger.past)
+        yield from self._travel(self.ledger.future, self.ledger.past, "Redid")
 
-    def _travel(self, towards: list[Saved], away: list[Saved]) -> Job[None]:
+    def _travel(self, towards: list[Step], away: list[Step], verb: str) -> Job[None]:
         if not towards:
             return
         left, run = self._save(), self.engine.run
         try:
-            loaded = yield from self.records.load(towards[-1])
+            loaded = yield from self.records.load(towards[-1].saved)
         except LostError:
             towards.pop()
             raise
-        towards.pop()
-        away.append(left)
+        name = towards.pop().name
+        away.append(Step(name, left))
+        moves = self._last_move[0] if self._last_move else 0
+        self._last_move = moves + 1, f"{verb} {name}."
         self._become(*loaded)
         if self.engine.run is not run:
             self._begin_entry()
@@ -103,14 +113,16 @@ class Workspace:
             outcome, bookmark = yield from self._arrive(saved, fragment, position)
         except (RefusalError, GeneratorExit):  # the page stays as it is, under this address
             if saved:
-                self.ledger.past.append(saved)  # so that Undo can try again
+                self.ledger.past.append(
+                    Step("the failed return to your work", saved)
+                )  # so that Undo can try again
             self._enter(new_name(), Address(False, "", ""))
             raise
         state = outcome.state
         if reached and saved and reached[0] == saved.state:
             state = replace(state, seen=reached[1])
         if left and left != saved:
-            self.ledger.past.append(left)
+            self.ledger.past.append(Step("the change of address", left))
         self._become(state, bookmark)
         self._enter(entry or new_name(), Address(False, mark, address_of(self.lab)))
         return outcome.commands

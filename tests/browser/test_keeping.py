@@ -48,6 +48,7 @@ def test_a_reload_gives_the_same_screen_and_undo_still_works(lab):
     before = screen(on_a_table(lab))
     assert screen(reload(lab)) == before
     assert lab.click("undo").number("epoch") == 20
+    expect(lab["undone"]).to_have_text("Undid training.")
 
 
 def test_each_entry_is_as_it_was_left(lab):
@@ -94,13 +95,14 @@ def test_a_shared_table_gives_the_same_numbers_and_another_person_gets_none_of_i
     link = on_a_table(lab).share()
     reader = type(lab)(lab.page.context, lab.site).open(link)  # a new tab of the same browser
     assert "Open that file" in reader.message
+    expect(reader["open-awaited"]).to_be_visible()
     assert (
         "is not the table"
         in reader.upload(
             "upload", "a.csv", samples.as_csv([samples.NAMES, *samples.rows(seed=1)])
         ).message
     )
-    reader.click("undo").upload("upload", "copy.csv", samples.as_csv())
+    reader.upload("upload", "copy.csv", samples.as_csv())
     for readout in ("epoch", "train-loss", "test-loss"):
         assert reader.number(readout) == lab.number(readout)
     reader.page.close()
@@ -161,6 +163,8 @@ def test_the_pocket_is_the_same_for_whoever_follows_the_link(lab):
 
 def test_back_closes_share(lab):
     lab.open("dataset=moons").click("set-dataset-iris").click("share")
+    lab.page.keyboard.press("Control+z")  # not behind the dialog
+    expect(lab.wait()["set-dataset-iris"]).to_be_checked()
     expect(go(lab, -1)["share-dialog"]).to_be_hidden()
 
 

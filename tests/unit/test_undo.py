@@ -176,8 +176,29 @@ def test_one_gesture_is_one_step_and_one_entry():
 
 def test_a_new_step_ends_what_could_be_redone():
     visit = Visit().do("step").do("undo")
-    assert (visit.lab.can_undo, visit.lab.can_redo) == (False, True)
-    assert (visit.do("tab", "steps").lab.can_redo, visit.do("step").lab.can_redo) == (True, False)
+    assert visit.lab.undoing == ("", "training", (1, "Undid training."))
+    assert visit.do("tab", "steps").lab.undoing.to_redo == "training"
+    assert visit.do("step").lab.undoing.to_redo == ""
+
+
+@pytest.mark.parametrize(
+    ("event", "name"),
+    [
+        (("compare.pin",), "a change to the pins"),
+        (("set", "rate", "0.1"), "the change of Learning rate"),
+        (("set", "dataset", "iris"), "the change of Dataset"),
+        (("set", "layers", "3"), "the change of Neurons per layer"),
+        (("weight", "b1.1", "2"), "a change to the weights"),
+        (("reset",), "Reset"),
+        (("seek", "", "1"), "a move in the timeline"),
+        (("upload", "", File(TABLE, "<a>.csv")), "opening &lt;a&gt;.csv"),
+        (("steps.example", "", "and"), "a change to the worksheet"),
+        (("lesson", "xor"), "a move in the lessons"),
+    ],
+)
+def test_undo_says_what_it_took_back(event, name):
+    visit = Visit("epochs=2").do("train").do(*event).do("undo")
+    assert f">Undid {name}.<" in visit.text("undone")
 
 
 @pytest.mark.parametrize(
@@ -220,7 +241,7 @@ def test_a_link_to_a_table_gives_the_same_numbers_with_the_same_cells_and_notice
     assert "is not the table" in reader.do("upload", "", File(changed)).message
     assert reader.number("epoch") == 0
     saved_again = samples.as_csv(delimiter="\t", lineterminator="\r\n").encode("utf-16")
-    reader.do("undo").do("upload", "", File(saved_again))
+    reader.do("upload", "", File(saved_again))
     assert (reader.network, reader.number("test-loss")) == (
         visit.network,
         visit.number("test-loss"),

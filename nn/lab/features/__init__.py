@@ -31,13 +31,14 @@ from nn.lab.features import (
     status,
     tabs,
     transport,
+    undo,
 )
 from nn.lab.state import State
 from nn.lab.ui.screen import Screen
 
 ALWAYS_THERE = (
     diagram, digit_pad, exports, files, form, inspector, lesson, main_plot, point_editor, progress,
-    sharing, single_layer, status, tabs, transport,
+    sharing, single_layer, status, tabs, transport, undo,
 )  # fmt: skip
 
 Handler = Callable[[Lab, str, Any], Any]

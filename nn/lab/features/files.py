@@ -79,7 +79,7 @@ def using(lab: Lab, own: OwnTable, is_new: bool = False) -> State:
         choices = {k: v for k, v in choices.items() if SETTINGS[k].effect is Effect.VIEW}
     if is_new or lab.settings.dataset != OWN:
         choices = choose(choices, "dataset", OWN)
-    state = restarted(lab, replace(state, own=usable, awaited=""), choices)
+    state = restarted(lab, replace(state, own=usable), choices)
     kind = count(len(dataset.classes), "class", "classes") if dataset.classes else "a number"
     table = lab.sources.table(own.file, own.header)
     summary = _summary(table, own.plan, f"{excerpt(dataset.target_name)} ({kind})")
@@ -99,7 +99,7 @@ def _instead_of_linked(opened: State) -> State:
     assert opened.table is not None
     text = (
         f"{title_of(opened.table.file)} is not the table that the link was made with, so it is "
-        "opened afresh. For the link's run, press Undo and open the other file."
+        "opened afresh. For the link's run, open the other file."
     )
     return replace(opened, remark=Remark(text, is_warning=True))
 
@@ -174,6 +174,7 @@ def show(lab: Lab, screen: Screen) -> None:
     put("own-name", title_of(own.file) if own else "")
     put("upload-label", "Another…" if is_usable else "Open your own table…")
     put("choose-columns", hidden=not isinstance(lab.refusal, UnusableTableError))
+    put("open-awaited", hidden=not lab.is_awaiting_table)
     put("table-row", hidden=table is None)
     if table and isinstance(own, OwnTable):
         titles = [column.title for column in table.columns]

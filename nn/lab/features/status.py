@@ -42,7 +42,7 @@ def _message(lab: Lab) -> tuple[str, str]:
     key = lab.steady, lab.status, lab.settings
     sentence = lab.memo("sentence", key, lambda: diagnose(lab.run, done=is_done))
     warning = str(lab.refusal or "") or (remark.text if remark and remark.is_warning else "")
-    if lab.state.awaited and not warning:
+    if lab.is_awaiting_table and not warning:
         return _AWAITING, "notice"
     if warning:
         return f"{warning} {sentence}".strip() if is_done else warning, "notice"

@@ -1,4 +1,4 @@
-"""Train, Step, Reset, the timeline and the readouts; and Undo and Redo."""
+"""Train, Step, Reset, the timeline and the readouts."""
 
 from dataclasses import replace
 
@@ -36,9 +36,6 @@ def show(lab: Lab, screen: Screen) -> None:
     epoch = lab.state.seen // run.rows if lab.is_replaying else run.epoch
     put("timeline", min=run.first // run.rows, max=lab.horizon, value=epoch, disabled=is_blocked)
     put("epoch", f"{run.epoch:,}", data_value=run.epoch)
-    # Not `disabled`, which would drop the focus of someone who undoes to the end.
-    put("undo", aria_disabled=formats.flag(not lab.can_undo))
-    put("redo", aria_disabled=formats.flag(not lab.can_redo))
     _show_results(lab, screen)
 
 

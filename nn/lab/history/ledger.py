@@ -17,6 +17,11 @@ class Saved(NamedTuple):
     sizes: dict[str, int]  # in bytes, of those two and of its files
 
 
+class Step(NamedTuple):
+    name: str
+    saved: Saved  # the state on its other side
+
+
 def new_name() -> str:
     return secrets.token_hex(6)
 
@@ -25,8 +30,8 @@ def new_name() -> str:
 class Ledger:
     entry: str = ""  # of the browser's history, the one in view
     entries: dict[str, Saved] = field(default_factory=dict)  # the longest unseen comes first
-    past: list[Saved] = field(default_factory=list)
-    future: list[Saved] = field(default_factory=list)
+    past: list[Step] = field(default_factory=list)
+    future: list[Step] = field(default_factory=list)
 
     @property
     def now(self) -> Saved | None:
@@ -38,13 +43,13 @@ class Ledger:
         self.entries[self.entry] = saved
         self._trim()
 
-    def add_step(self, before: Saved) -> None:
-        self.past.append(before)
+    def add_step(self, step: Step) -> None:
+        self.past.append(step)
         self.future.clear()
 
     def sizes(self) -> dict[str, int]:
         """Of all the records that are still wanted."""
-        every = (*self.entries.values(), *self.past, *self.future)
+        every = (*self.entries.values(), *(step.saved for step in self.past + self.future))
         return {name: size for saved in every for name, size in saved.sizes.items()}
 
     def _trim(self) -> None:
@@ -73,5 +78,8 @@ class Ledger:
     def from_json(cls, text: bytes) -> "Ledger":
         parts = json.loads(text)
         entries = {entry: Saved(*saved) for entry, saved in parts["entries"].items()}
-        past, future = ([Saved(*saved) for saved in parts[name]] for name in ("past", "future"))
+        past, future = (
+            [Step(name, Saved(*saved)) for name, saved in parts[side]]
+            for side in ("past", "future")
+        )
         return cls(parts["entry"], entries, past, future)

@@ -1,0 +1,37 @@
+"""What to call a step, so that Undo can say what it takes back."""
+
+from nn.lab.settings.declarations import SETTINGS
+from nn.lab.state import State
+
+_WORKSHEET = {"worksheet", "updates"}
+
+
+def step_name(before: State, after: State) -> str:
+    """For the weightiest thing that differs."""
+    keys = {*before.choices, *after.choices}
+    chosen = {key for key in keys if before.choices.get(key) != after.choices.get(key)}
+    changed = {change.key for change in after.changes if change not in before.changes}
+    if opened := after.files - before.files:
+        return f"opening {min(opened).name}"
+    if before.lesson != after.lesson:
+        return "a move in the lessons"
+    if before.own != after.own:
+        return "a change to the table’s columns"
+    if chosen and chosen <= _WORKSHEET:
+        return "a change to the worksheet"
+    if "points" in chosen and "dataset" not in chosen:
+        return "a change to the points"
+    if changed - SETTINGS.keys():
+        return "a change to the weights"
+    if before.furthest > after.furthest == 0 and chosen <= {c.key for c in before.changes}:
+        return "Reset"
+    if labels := [each.label for key, each in SETTINGS.items() if key in chosen | changed]:
+        return f"the change of {labels[0]}"
+    others = {
+        "a change to the pins": before.pins != after.pins,
+        "a comparison": before.sweep != after.sweep,
+        "a change on the pad": before.pad != after.pad,
+        "a change to the typed row": before.typed_row != after.typed_row,
+        "training": bool(after.motion),
+    }
+    return next((name for name, is_so in others.items() if is_so), "a move in the timeline")
