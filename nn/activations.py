@@ -62,5 +62,3 @@ relu = Activation("relu", lambda z: np.maximum(z, 0.0), np.sign)
 softmax = _Softmax("softmax", _softmax, lambda y: y * (1.0 - y))
 step = Activation("step", lambda z: (z > 0).astype(np.float64), None)
 winner = Activation("winner", _winner, None)
-
-BY_NAME = {each.name: each for each in (identity, sigmoid, tanh, relu, softmax, step, winner)}

@@ -5,10 +5,10 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from nn.activations import BY_NAME
 from nn.arrays import Array, finite
 from nn.checks import LARGEST_NORM
 from nn.data.encoding import Encoder, Feature, Preparation, Scaler
+from nn.model.activation_catalog import BY_NAME
 from nn.network import Layer, Network
 
 FORMAT, VERSION = "perceptron-lab-model", 1

@@ -6,18 +6,8 @@ Users' words enter it through `repr` alone, so they are always string literals.
 from pprint import pformat
 
 from nn.data.encoding import TERMS
+from nn.model.activation_catalog import ACTIVATIONS
 from nn.model.model import Model
-
-_NUMPY = {
-    "identity": "z",
-    "sigmoid": "0.5 + 0.5 * np.tanh(z / 2)  # sigmoid",
-    "tanh": "np.tanh(z)",
-    "relu": "np.maximum(z, 0)",
-    "softmax": "np.exp(z - np.logaddexp.reduce(z, axis=1, keepdims=True))  # softmax",
-    "step": "1.0 * (z > 0)",
-    "winner": "z  # the largest sum wins",
-}
-_TORCH = {"sigmoid": "Sigmoid()", "tanh": "Tanh()", "relu": "ReLU()", "softmax": "Softmax(dim=1)"}
 
 _SCRIPT = '''\
 """A {sizes} network, trained in Perceptron Lab. It needs only {library}.
@@ -65,7 +55,7 @@ def numpy_script(model: Model) -> str:
     for number, layer in enumerate(model.network.layers, start=1):
         sums = f"    z = x @ np.array(W{number}).T"
         lines.append(sums if layer.bias is None else f"{sums} + B{number}")
-        lines.append(f"    x = {_NUMPY[layer.activation.name]}")
+        lines.append(f"    x = {ACTIVATIONS[layer.activation.name].numpy}")
     network = "\n".join([*lines, "    return x"])
     call = "network(np.array([encode(row) for row in rows]))"
     return _script(model, "NumPy", "import numpy as np", network, call, "0.5")
@@ -82,8 +72,8 @@ def torch_script(model: Model) -> str:
         else:
             copies.append(f'"{len(modules)}.bias": B{number}')
             modules.append(f"Linear({inputs}, {units})")
-        if layer.activation.name in _TORCH:
-            modules.append(_TORCH[layer.activation.name])
+        if module := ACTIVATIONS[layer.activation.name].torch:
+            modules.append(module)
     network = "\n".join(
         [
             "def network():",

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from visit import Visit
 
 from nn.lab.settings.changes import Parameter
-from nn.lab.settings.worksheet import EXAMPLES, OPTIMIZERS, WorksheetKind
+from nn.lab.settings.optimizer_catalog import OPTIMIZERS
+from nn.lab.settings.worksheet import EXAMPLES, WorksheetKind
 
 
 def shown(visit, element="stages"):

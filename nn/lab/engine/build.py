@@ -1,24 +1,13 @@
 """From settings to the library's own values: a problem, a network, a loss and an optimizer."""
 
-from collections.abc import Callable
-
 import nn
-from nn.activations import BY_NAME
 from nn.data import Dataset, Problem, prepare
 from nn.data.encoding import Preparation
 from nn.initializers import Initializer
 from nn.lab.engine.jobs import data_file
 from nn.lab.settings.declarations import SETTINGS, Settings
+from nn.model.activation_catalog import BY_NAME
 
-MOMENTUM = 0.9
-LAG = 0.2  # of the rate, as in the classic recipe: 0.1 for 0.5
-
-OPTIMIZERS: dict[str, Callable[[float], nn.Optimizer]] = {
-    "sgd": nn.sgd,
-    "momentum": lambda rate: nn.momentum(rate, MOMENTUM),
-    "lagged": lambda rate: nn.lagged_momentum(rate, LAG * rate),
-    "adam": nn.adam,
-}
 _INITIALIZERS: dict[str, Initializer | None] = {
     "auto": None,
     "glorot": nn.glorot,

@@ -25,6 +25,7 @@ from nn.lab.engine.snapshot import (
 )
 from nn.lab.settings.changes import Change, edited, settings_at
 from nn.lab.settings.declarations import Settings
+from nn.lab.settings.optimizer_catalog import OPTIMIZERS
 
 _CHECKPOINT_BYTES = 48_000_000
 _CURVE_POINTS = 1024
@@ -100,7 +101,7 @@ class Run:
             self.problem.train.inputs,
             self.problem.train.targets,
             loss=self.loss,
-            optimizer=build.OPTIMIZERS[s.optimizer](s.rate),
+            optimizer=OPTIMIZERS[s.optimizer].make(s.rate),
             batch_size=s.batch,
             epochs=_FOR_EVER,
             shuffle=s.shuffle,

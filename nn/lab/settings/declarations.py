@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from nn.data.encoding import TERMS
 from nn.lab.settings.catalog import OWN, SOURCES, Source
+from nn.lab.settings.optimizer_catalog import OPTIMIZER_LABELS
 from nn.lab.settings.setting_types import (
     Choice,
     Layers,
@@ -18,7 +19,8 @@ from nn.lab.settings.setting_types import (
     Switch,
     Text,
 )
-from nn.lab.settings.worksheet import MOST_UPDATES, OPTIMIZERS, Worksheet, WorksheetKind
+from nn.lab.settings.worksheet import MOST_UPDATES, Worksheet, WorksheetKind
+from nn.model.activation_catalog import HIDDEN_LABELS
 
 T = TypeVar("T")
 
@@ -147,8 +149,7 @@ class Settings:
         Layers(), MODEL, _is_mlp)
     activation: str = _setting(
         "tanh", "Activation", "What a hidden neuron does to its weighted sum.",
-        Choice({"tanh": "tanh", "relu": "ReLU", "sigmoid": "Sigmoid", "identity": "Linear"}),
-        MODEL, lambda s: _is_mlp(s) and bool(s.layers))
+        Choice(HIDDEN_LABELS), MODEL, lambda s: _is_mlp(s) and bool(s.layers))
     output: str = _setting(
         "auto", "Output", "Auto is sigmoid for two classes and softmax for more.",
         Choice({"auto": "Auto", "sigmoid": "Sigmoid", "tanh": "tanh", "identity": "Linear"}),
@@ -171,8 +172,7 @@ class Settings:
 
     optimizer: str = _setting(
         "adam", "Optimizer", "How a gradient becomes a change of the weights.",
-        Choice(OPTIMIZERS),
-        MODEL, _by_gradient)
+        Choice(OPTIMIZER_LABELS), MODEL, _by_gradient)
     rate: float = _setting(
         0.01, "Learning rate", "The size of each step. It can change while training.",
         Number(1e-6, 100, ladder=_RATES), LIVE)

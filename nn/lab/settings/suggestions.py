@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from nn.lab.settings.catalog import OWN, SOURCES, Source
 from nn.lab.settings.declarations import SETTINGS, Settings
+from nn.lab.settings.optimizer_catalog import OPTIMIZERS
 
 Choices = Mapping[str, Any]
 
-_RATES = {"sgd": 0.1, "momentum": 0.02, "lagged": 0.1, "adam": 0.01}
 _SINGLE_LAYER: dict[str, Choices] = {
     "perceptron": {"rate": 0.05, "batch": 1, "epochs": None},
     "adaline": {"rate": 0.01, "epochs": 50},
@@ -61,7 +61,7 @@ def suggestion(so_far: Settings, key: str) -> Any:  # noqa: ANN401
         if source.features > 200 and so_far.rule != "perceptron":
             suggested |= {"epochs": 10, "batch": 32}
     if so_far.optimizer != suggested.get("optimizer", Settings.optimizer):
-        suggested["rate"] = _RATES[so_far.optimizer]
+        suggested["rate"] = OPTIMIZERS[so_far.optimizer].rate
     if suggested.get("y", Settings.y) == so_far.x:
         suggested["y"] = suggested.get("x", Settings.x)
     return suggested.get(key, getattr(Settings, key))

@@ -3,24 +3,16 @@
 from dataclasses import dataclass, replace
 
 from nn import recipes
-from nn.activations import BY_NAME
 from nn.data.tables.table import number_text
+from nn.lab.settings.optimizer_catalog import OPTIMIZER_LABELS
 from nn.lab.settings.setting_types import Choice, Number
+from nn.model.activation_catalog import BY_NAME, LABELS
 from nn.network import Layer, Network
 
 MOST_UNITS, MOST_LAYERS, MOST_SAMPLES = 6, 4, 8
 MOST_UPDATES = 200
 ENTRY, RATE = Number(-1e6, 1e6), Number(1e-6, 100)
-ACTIVATIONS = {
-    "sigmoid": "Sigmoid",
-    "tanh": "tanh",
-    "relu": "ReLU",
-    "identity": "Linear",
-    "step": "Step",
-    "softmax": "Softmax",
-}
 LOSSES = {"squared": "Squared error", "entropy": "Cross-entropy"}
-OPTIMIZERS = {"sgd": "SGD", "momentum": "Momentum", "lagged": "Lagged momentum", "adam": "Adam"}
 
 Rows = tuple[tuple[float, ...], ...]
 
@@ -107,7 +99,7 @@ class WorksheetKind:
                 self._rows(targets),
                 RATE.read(rate) or 0,
                 Choice(LOSSES).read(loss),
-                Choice(OPTIMIZERS).read(optimizer),
+                Choice(OPTIMIZER_LABELS).read(optimizer),
                 "frozen" in flags,
                 "batched" in flags,
             )
@@ -133,7 +125,7 @@ class WorksheetKind:
 
     def _layer(self, text: str) -> TypedLayer:
         head, _, rows = text.partition(":")
-        name = Choice(ACTIVATIONS).read(head.removesuffix(",nobias"))
+        name = Choice(LABELS).read(head.removesuffix(",nobias"))
         return TypedLayer(name, self._rows(rows), not head.endswith(",nobias"))
 
     @staticmethod

@@ -1,42 +1,18 @@
 """The stages from the loss back to the new weights, and one weight's chain rule."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
 import nn
 from nn.arrays import Array
-from nn.lab.engine.build import LAG, MOMENTUM
 from nn.lab.features.tabs.steps.notation import Stage, Writer, formula, symbol
 from nn.lab.settings.changes import Parameter
+from nn.lab.settings.optimizer_catalog import OPTIMIZERS, OneUpdate
 from nn.lab.ui.markup import Content, Html, html, tag
-from nn.optimizers import BETA1, BETA2, EPSILON
+from nn.model.activation_catalog import ACTIVATIONS
 
 _NUDGE = 1e-6
-# Each activation's slope in terms of its output.
-_SLOPES = {
-    "identity": "1",
-    "sigmoid": "{0} × (1 − {0})",
-    "tanh": "(1 − {0}²)",
-    "relu": "(1 if {0} > 0, else 0)",
-}
-_RULES = {
-    "sgd": ("Each weight steps against its gradient g, at the rate η.", "w ← w − η × g"),
-    "momentum": (
-        "A velocity v gathers past gradients, and each weight steps against it at the rate η.",
-        f"v ← {MOMENTUM} × v + g,  and then  w ← w − η × v",
-    ),
-    "lagged": (
-        "Each weight steps against its gradient g, and a little against the one before.",
-        f"w ← w − η × g − {LAG} η × g_before",
-    ),
-    "adam": (
-        "m and v are running means of g and g², corrected for starting at zero. n counts updates.",
-        f"m ← {BETA1} m + {1 - BETA1:.3g} g,  v ← {BETA2} v + {1 - BETA2:.3g} g²,  and then  "
-        f"w ← w − η × (m / (1 − {BETA1}ⁿ)) / (√(v / (1 − {BETA2}ⁿ)) + ε)",
-    ),
-}
 
 
 def backwards(w: Writer, update: nn.Update) -> Iterator[Stage]:
@@ -44,7 +20,7 @@ def backwards(w: Writer, update: nn.Update) -> Iterator[Stage]:
         yield _deltas(w, update, layer)
     everything = [p for layer in range(1, w.depth + 1) for p in w.parameters(layer)]
     yield _gradients(w, update, everything)
-    idea, rule = _RULES[w.case.optimizer]
+    idea, rule = OPTIMIZERS[w.case.optimizer].idea, OPTIMIZERS[w.case.optimizer].formula
     lines = [line for p in everything for line in _updated(w, update, p)]
     lines.append(w.line("loss afterwards", [], w.case.error_of(update.network), "next-loss"))
     if w.case.frozen:
@@ -107,7 +83,7 @@ def _delta(w: Writer, update: nn.Update, layer: int, unit: int) -> tuple[str, st
             f"({general} − {mean}) × {letter}_j",
             f"({pull} − {w.factor(pulls @ outputs)}) × {own}",
         )
-    slope = _SLOPES[activation.name]
+    slope = ACTIVATIONS[activation.name].slope
     return f"{general} × {slope.format(letter + '_j')}", f"{pull} × {slope.format(own)}"
 
 
@@ -177,28 +153,10 @@ def _updated(w: Writer, update: nn.Update, p: Parameter) -> Iterator[Html]:
     if case.frozen and p.source is None:
         yield w.line((tag("span.aside", "frozen "), name), [], p.of(update.network), p.key)
         return
-    g, rate, before = update.gradient[index], case.rate, case.state
-
-    def earlier(state: Any) -> float:  # noqa: ANN401
-        return 0.0 if state is None else float(state[index])
-
-    step = w.product(rate, g)
-    if case.optimizer == "momentum":
-        working = f"{w.product(MOMENTUM, earlier(before))} + {w.factor(g)}"
-        yield w.line(tag("span.aside", symbol("v")), [working], update.state[index])
-        step = w.product(rate, update.state[index])
-    elif case.optimizer == "lagged":
-        step += f" − {w.product(LAG * rate, earlier(before))}"
-    elif case.optimizer == "adam":
-        count, mean, square = update.state
-        _, old_mean, old_square = before if isinstance(before, tuple) else (0, None, None)
-        working = f"{w.product(BETA1, earlier(old_mean))} + {1 - BETA1:.3g} × {w.factor(g)}"
-        yield w.line(tag("span.aside", symbol("m")), [working], mean[index])
-        working = f"{w.product(BETA2, earlier(old_square))} + {1 - BETA2:.3g} × {w.factor(g)}²"
-        yield w.line(tag("span.aside", symbol("v")), [working], square[index])
-        top = f"{w.number(mean[index])} / {w.number(1 - BETA1**count)}"
-        root = f"√({w.number(square[index])} / {w.number(1 - BETA2**count)})"
-        step = f"{w.number(rate)} × ({top}) / ({root} + {w.number(EPSILON)})"
+    one = OneUpdate(index, update.gradient[index], case.rate, case.state, update.state)
+    step, asides = OPTIMIZERS[case.optimizer].working(w, one)
+    for letter, working, value in asides:
+        yield w.line(tag("span.aside", symbol(letter)), [working], value)
     old, change = w.number(p.of(update.before)), update.change[index]
     moved = f"{old} {'−' if change < 0 else '+'} {w.number(abs(change))}"
     yield w.line(name, [f"{old} − {step}", moved], p.of(update.network), p.key)

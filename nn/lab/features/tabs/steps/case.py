@@ -7,9 +7,9 @@ import numpy as np
 
 import nn
 from nn.arrays import Array
-from nn.lab.engine.build import OPTIMIZERS
 from nn.lab.engine.run import Run
 from nn.lab.settings.changes import Parameter
+from nn.lab.settings.optimizer_catalog import OPTIMIZERS
 from nn.lab.settings.worksheet import Worksheet
 from nn.network import Pass
 
@@ -73,7 +73,7 @@ def nth_of(worksheet: Worksheet, done: int) -> Case:
     loss = nn.cross_entropy if worksheet.loss == "entropy" else nn.squared_error
     if network.layers[-1].activation is nn.step:
         loss = nn.perceptron_loss
-    optimizer = OPTIMIZERS[worksheet.optimizer](worksheet.rate)
+    optimizer = OPTIMIZERS[worksheet.optimizer].make(worksheet.rate)
     optimizer = nn.freeze(optimizer, network.is_bias) if worksheet.frozen else optimizer
     try:
         batch = None if worksheet.batched else 1

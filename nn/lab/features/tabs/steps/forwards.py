@@ -8,17 +8,7 @@ import nn
 from nn.data.tables.table import first_few
 from nn.lab.features.tabs.steps.notation import Stage, Writer, formula, symbol
 from nn.lab.ui.markup import Html, tag
-
-# Each activation's formula, and the same with a place for the sum.
-_ACTIVATIONS = {
-    "identity": ("z_j", "{}"),
-    "sigmoid": ("1 / (1 + exp(−z_j))", "1 / (1 + exp(−{}))"),
-    "tanh": ("tanh(z_j)", "tanh({})"),
-    "relu": ("max(0, z_j)", "max(0, {})"),
-    "step": ("1 if z_j > 0, and otherwise 0", "step({})"),
-    "softmax": ("exp(z_j) / Σ exp(z_k)", "exp({}) / ({})"),
-    "winner": ("1 for the largest z_j, and 0 for the others", "is {} the largest?"),
-}
+from nn.model.activation_catalog import ACTIVATIONS
 
 
 def forwards(w: Writer) -> Iterator[Stage]:
@@ -82,7 +72,8 @@ def _sums(w: Writer, number: int) -> Stage:
 
 def _activations(w: Writer, number: int) -> Stage:
     name, step = w.case.network.layers[number - 1].activation.name, w.case.passes[number - 1]
-    (general, template), sums = _ACTIVATIONS[name], step.sums[w.row]
+    general, template = ACTIVATIONS[name].formula, ACTIVATIONS[name].working
+    sums = step.sums[w.row]
     every = first_few([f"exp({w.number(z)})" for z in sums], 10, " + ")
     write = w.factor if name == "sigmoid" else w.number
     lines = [

@@ -8,13 +8,12 @@ from nn.data.tables.table import excerpt, number_text
 from nn.lab.context import Lab
 from nn.lab.engine.jobs import RefusalError
 from nn.lab.features.tabs.steps.notation import symbol
+from nn.lab.settings.optimizer_catalog import OPTIMIZER_LABELS
 from nn.lab.settings.worksheet import (
-    ACTIVATIONS,
     ENTRY,
     EXAMPLES,
     LOSSES,
     MOST_SAMPLES,
-    OPTIMIZERS,
     RATE,
     Rows,
     TypedLayer,
@@ -26,6 +25,7 @@ from nn.lab.state import State
 from nn.lab.transitions import with_setting
 from nn.lab.ui.markup import Content, Html, html, options, tag
 from nn.lab.ui.screen import Screen
+from nn.model.activation_catalog import LABELS
 
 
 def on_subject(lab: Lab, _: str, subject: str) -> State:
@@ -103,7 +103,7 @@ class _Form:
             ("sizes", "-".join(map(str, worksheet.sizes)), "Inputs and layers", None),
             ("samples", len(worksheet.inputs), "Samples", counts),
             ("rate", number_text(worksheet.rate), "Learning rate", None),
-            ("optimizer", worksheet.optimizer, "Optimizer", OPTIMIZERS),
+            ("optimizer", worksheet.optimizer, "Optimizer", OPTIMIZER_LABELS),
         ]
         if worksheet.layers[-1].activation != "step":
             fields.append(("loss", worksheet.loss, "Loss", LOSSES))
@@ -142,9 +142,7 @@ class _Form:
         )
         title = (
             tag("b", f"{name} at the start" if self._is_updated else name),
-            self._control(
-                f"activation.{index}", layer.activation, f"{name}’s activation", ACTIVATIONS
-            ),
+            self._control(f"activation.{index}", layer.activation, f"{name}’s activation", LABELS),
             self._control(f"biased.{index}", layer.biased, "Biases"),
         )
         return _grid(title, heads, rows)
