@@ -112,10 +112,8 @@ class Workspace:
         try:
             outcome, bookmark = yield from self._arrive(saved, fragment, position)
         except (RefusalError, GeneratorExit):  # the page stays as it is, under this address
-            if saved:
-                self.ledger.past.append(
-                    Step("the failed return to your work", saved)
-                )  # so that Undo can try again
+            if saved:  # so that Undo can try again
+                self.ledger.past.append(Step("the failed return to your work", saved))
             self._enter(new_name(), Address(False, "", ""))
             raise
         state = outcome.state
