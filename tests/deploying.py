@@ -29,6 +29,6 @@ def redeploy(folder, runtime_too=False):
         for path in (folder / "index.html", folder / "offline.js", app_of(folder) / "site.js"):
             path.write_text(path.read_text("utf-8").replace(old.name, new.name), "utf-8")
     page, worker = folder / "index.html", folder / "offline.js"
-    page.write_text(page.read_text("utf-8").replace("<title>", "<title>New "), "utf-8")
+    page.write_text(page.read_text("utf-8").replace("  <title>", "  <title>New "), "utf-8")
     entry = f'site.js": "{integrity((app_of(folder) / "site.js").read_bytes())}"'
     worker.write_text(re.sub(r'site\.js": "[^"]+"', entry, worker.read_text("utf-8")), "utf-8")

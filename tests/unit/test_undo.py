@@ -386,3 +386,20 @@ def test_a_recovery_that_fails_does_not_say_that_it_has_worked(monkeypatch):
     assert "Could not download Wine" in visit.reload().do("recovered").message
     monkeypatch.undo()
     assert (visit.do("undo").number("rows"), visit.number("epoch")) == (178, 1)
+
+
+def test_with_no_rows_a_run_goes_nowhere():
+    visit = Visit("dataset=drawn&points=&at=5").do("seek", "", "3").do("step").reload()
+    assert (visit.number("epoch"), visit.state) == (0, "ready")
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_after_bursts_of_actions_in_the_middle_of_anything_a_reload_gives_the_screen(seed):
+    chance, visit = random.Random(seed), Visit("size=40&epochs=3")
+    actions = [each for each in ACTIONS if each[0] != "go"]
+    actions += [(name, [""], [""]) for name in ("undo", "undo", "redo", "cancel", "clear")]
+    for _ in range(40):
+        burst = chance.choices(actions, k=chance.choice([1, 2, 5]))
+        visit.send(*((name, *map(chance.choice, parts)) for name, *parts in burst))
+    before = screen_of(visit.do("train", "pause"))
+    assert visit.reload().screen() == before

@@ -61,7 +61,9 @@ class Engine:
             run.revise(state.changes)
         if bookmark and bookmark.seen > run.now.seen:
             run.resume(bookmark)
-        return self._noted(replace(state, motion="") if run.problem.dataset.obstacle else state)
+        if run.problem.dataset.obstacle:  # with nothing to learn there is nowhere to go
+            state = replace(state, seen=run.first, motion="", goal=0)
+        return self._noted(state)
 
     def train(self, state: State, seconds: float) -> tuple[State, bool]:
         """Work for at most about this long. Also returns whether there is more to do at once."""
