@@ -7,6 +7,7 @@ import numpy as np
 
 NAMES = ["id", "温度", "$x_1$", "<b>", "notes", "'''"]
 LABELS = ["=1+1", "<i>cold</i>", "熱い"]
+ONE_CLASS = "a,b,kind\n1.5,2,yes\n2.5,1,yes\n0.1,7,yes"
 
 
 def rows(count=90, seed=0):

@@ -4,7 +4,11 @@ from pathlib import Path
 
 import numpy as np
 import samples
+from driver import Driver
 from playwright.sync_api import expect
+from serving import Site
+
+from scripts.browser import launch_chromium
 
 FOREIGN_MODEL = Path(__file__).parents[1] / "fixtures/released/model-titanic-train.json"
 SCREEN = """() => ({
@@ -93,7 +97,7 @@ def test_a_refused_file_changes_nothing(lab):
 
 def test_a_shared_table_gives_the_same_numbers_and_another_person_gets_none_of_it(lab):
     link = on_a_table(lab).share()
-    reader = type(lab)(lab.page.context, lab.site).open(link)  # a new tab of the same browser
+    reader = Driver(lab.page.context, lab.site).open(link)  # a new tab of the same browser
     assert "Open that file" in reader.message
     expect(reader["open-awaited"]).to_be_visible()
     assert (
@@ -194,3 +198,17 @@ def test_arrowing_through_datasets_and_dragging_are_each_one_step(lab):
     expect(lab.wait().click("undo")["set-noise"]).to_have_value("0.04")
     expect(go(lab, -3)["set-dataset-and"]).to_be_checked()
     assert lab.number("epoch") == 1
+
+
+def test_over_plain_http_a_small_table_is_kept_and_a_large_one_warned_of(playwright, built):
+    rule = "--host-resolver-rules=MAP school.test 127.0.0.1"
+    with Site(built, "school.test") as site, launch_chromium(playwright, rule) as browser:
+        lab = Driver(browser.new_context(), site)
+        before = screen(on_a_table(lab))
+        assert screen(reload(lab)) == before
+        lab.upload("upload", "large.csv", samples.as_csv([samples.NAMES, *samples.rows(60_000)]))
+        with lab.page.expect_event("dialog") as asked:
+            lab.page.evaluate("void setTimeout(() => location.reload())")
+        assert asked.value.type == "beforeunload"
+        asked.value.dismiss()
+        assert screen(lab.click("undo")) == before
