@@ -11,7 +11,7 @@ from nn.activations import sigmoid, softmax
 from nn.arrays import Array
 from nn.data.encoding import Feature, Preparation, blocks
 from nn.data.tables import Column, Table, TableError, cells
-from nn.data.tables.table import excerpt, first_few
+from nn.data.text import excerpt, first_few
 from nn.metrics import classes_of
 from nn.model import file
 from nn.network import Network

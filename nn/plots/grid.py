@@ -5,7 +5,7 @@ import numpy as np
 from nn.arrays import Array
 from nn.data import Problem
 from nn.data.encoding import Feature
-from nn.data.tables.table import first_few
+from nn.data.text import first_few
 from nn.network import Network, Pass
 from nn.plots.base import Range
 

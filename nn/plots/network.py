@@ -11,7 +11,7 @@ from matplotlib.transforms import IdentityTransform
 
 from nn.arrays import Array
 from nn.data import Problem
-from nn.data.tables.table import excerpt
+from nn.data.text import excerpt
 from nn.network import Network
 from nn.plots.base import BlankPlot, Sheet
 from nn.plots.grid import plane_of

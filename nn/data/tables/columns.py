@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nn.data.tables import cells
-from nn.data.tables.table import Column, excerpt, number_text
+from nn.data.tables.table import Column
+from nn.data.text import excerpt, number_text
 
 _MAYBE_THOUSANDS = re.compile(r"\s*[-+]?[1-9]\d{0,2}\.\d{3}\s*")
 _PADDED = re.compile(r"0\d{4,}")  # as postcodes are, and quantities are not

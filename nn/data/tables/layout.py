@@ -6,7 +6,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from nn.data.tables import cells
-from nn.data.tables.table import Row, first_few
+from nn.data.tables.table import Row
+from nn.data.text import first_few
 
 _UNIT = re.compile(r"|-|[(\[].*[)\]]|.*[/°%²³].*|[kcmµn]?[mgls]|[$€£]|kg|min|h|years?|days?")
 _MOST_ABOVE = 30  # rows of titles and notes

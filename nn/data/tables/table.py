@@ -1,6 +1,6 @@
 """A table that has been read: columns of numbers or of words."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from nn.arrays import Indexes
 from nn.data.tables.cells import number
+from nn.data.text import excerpt, number_text
 
 MOST_BYTES = 150_000_000
 MOST_CELLS = 50_000_000
@@ -99,20 +100,6 @@ class Table:
     @property
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
-
-
-def number_text(value: float) -> str:
-    """The shortest text that reads back as the same number."""
-    return repr(float(value) + 0.0).removesuffix(".0").replace("e+", "e")
-
-
-def excerpt(text: str, longest: int = 32) -> str:
-    return text if len(text) <= longest else text[: longest - 1] + "…"
-
-
-def first_few(items: Sequence[str], most: int, separator: str = ", ") -> str:
-    """With an ellipsis in place of the rest."""
-    return separator.join([*items[:most], "…"] if len(items) > most else items)
 
 
 def check_bytes(size: int) -> None:

@@ -8,7 +8,8 @@ import secrets
 import nn
 from nn.data import Problem, Table
 from nn.data.tables.read import reading
-from nn.data.tables.table import check_bytes, excerpt
+from nn.data.tables.table import check_bytes
+from nn.data.text import excerpt
 from nn.lab.engine import build, uploads
 from nn.lab.engine.jobs import (
     Job,

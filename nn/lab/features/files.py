@@ -5,7 +5,7 @@ from dataclasses import replace
 import nn
 from nn.data import Table, TableError, guess_plan
 from nn.data.tables import Plan
-from nn.data.tables.table import excerpt
+from nn.data.text import excerpt
 from nn.lab.addresses import as_linked, opened_run
 from nn.lab.context import Command, Lab, Outcome
 from nn.lab.engine import build, uploads

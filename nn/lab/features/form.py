@@ -1,7 +1,7 @@
 """The settings' controls."""
 
 from nn.data.bundled import LICENCES
-from nn.data.tables.table import excerpt
+from nn.data.text import excerpt
 from nn.lab import transitions
 from nn.lab.context import Lab
 from nn.lab.engine.jobs import Job, RefusalError

@@ -1,6 +1,6 @@
 """Reading and editing the weights and the bias of one neuron."""
 
-from nn.data.tables.table import excerpt
+from nn.data.text import excerpt
 from nn.lab.context import Lab, passing
 from nn.lab.engine.jobs import RefusalError
 from nn.lab.features.neurons import if_drawn, neuron_key, neuron_name, picked, read_neuron

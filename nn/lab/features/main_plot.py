@@ -1,6 +1,6 @@
 """The main plot, with its titles and legend."""
 
-from nn.data.tables.table import excerpt
+from nn.data.text import excerpt
 from nn.lab.context import Lab
 from nn.lab.features.neurons import if_drawn, neuron_name
 from nn.lab.features.single_layer import solution

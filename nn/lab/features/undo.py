@@ -1,6 +1,6 @@
 """The Undo and Redo buttons, and a word on what they have done. The workspace does the doing."""
 
-from nn.data.tables.table import excerpt
+from nn.data.text import excerpt
 from nn.lab.context import Lab
 from nn.lab.ui import formats
 from nn.lab.ui.markup import html, tag

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, quote
 
-from nn.data.tables.table import excerpt
+from nn.data.text import excerpt
 from nn.lab.settings.changes import Change, Parameter, is_live, kind_of
 from nn.lab.settings.declarations import MOST_EPOCHS, SETTINGS, Settings
 from nn.lab.settings.lessons import LESSONS

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from nn.data.generated import LETTERS
-from nn.data.tables.table import number_text
+from nn.data.text import number_text
 
 Point = tuple[float, float, int]
 

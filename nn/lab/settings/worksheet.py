@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from nn import recipes
-from nn.data.tables.table import number_text
+from nn.data.text import number_text
 from nn.lab.settings.optimizer_catalog import OPTIMIZER_LABELS
 from nn.lab.settings.setting_types import Choice, Number
 from nn.model.activation_catalog import BY_NAME, LABELS

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from typing import TypeAlias
 
-from nn.data.tables.table import excerpt
+from nn.data.text import excerpt
 from nn.plots.theme import MARKERS, marker
 
 Content: TypeAlias = "str | Iterable[Content]"

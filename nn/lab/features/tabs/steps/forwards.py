@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 import nn
-from nn.data.tables.table import first_few
+from nn.data.text import first_few
 from nn.lab.features.tabs.steps.notation import Stage, Writer, formula, symbol
 from nn.lab.ui.markup import Html, tag
 from nn.model.activation_catalog import ACTIVATIONS

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nn.arrays import Array
-from nn.data.tables.table import number_text
+from nn.data.text import number_text
 from nn.lab.features.tabs.steps.case import Case
 from nn.lab.settings.changes import Parameter
 from nn.lab.ui.markup import Content, Html, html, tag

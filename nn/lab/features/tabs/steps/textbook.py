@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from nn.data.tables.table import excerpt, number_text
+from nn.data.text import excerpt, number_text
 from nn.lab.context import Lab
 from nn.lab.engine.jobs import RefusalError
 from nn.lab.features.tabs.steps.notation import symbol

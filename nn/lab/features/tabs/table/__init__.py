@@ -6,7 +6,7 @@ from dataclasses import replace
 from nn.data import Problem, Table
 from nn.data.tables import Plan
 from nn.data.tables.roles import CATEGORY, IGNORED, NUMBER
-from nn.data.tables.table import excerpt
+from nn.data.text import excerpt
 from nn.lab.context import Lab
 from nn.lab.engine.jobs import Job
 from nn.lab.features import files
