@@ -5,7 +5,7 @@ import numpy as np
 from nn.arrays import Array
 from nn.data import Problem
 from nn.data.encoding import Feature
-from nn.data.text import first_few
+from nn.data.text import excerpts, first_few
 from nn.network import Network, Pass
 from nn.plots.base import Range
 
@@ -106,7 +106,8 @@ def _placed(values: Array, feature: Feature, seed: int) -> Array:
 
 
 def _title(name: str, labels: tuple[str, ...]) -> str:
-    key = first_few([f"{index} = {label or 'missing'}" for index, label in enumerate(labels)], 6)
+    named = enumerate(excerpts(labels, 16))
+    key = first_few([f"{index} = {label or 'missing'}" for index, label in named], 6)
     return f"{name} ({key})" if labels else name
 
 

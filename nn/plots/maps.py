@@ -13,6 +13,7 @@ from matplotlib.path import Path
 from nn.activations import Activation, sigmoid, softmax
 from nn.arrays import Array, Indexes
 from nn.data import Problem
+from nn.data.text import brief
 from nn.metrics import margins
 from nn.network import Pass
 from nn.plots.base import Plot, Sheet
@@ -118,7 +119,7 @@ class MapPlot(Plot):
         for line, rows in zip(lines, self._members, strict=False):
             line.set_data(points[rows].T)
         if problem.regression and count > 1:
-            low, high = (f"{end:.3g}" for end in target_span(problem))
+            low, high = (brief(end, 3) for end in target_span(problem))
             return {f"{problem.dataset.target_name}: {low}": lines[0], high: lines[count - 1]}
         name = problem.dataset.target_name
         labels = [

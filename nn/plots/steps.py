@@ -6,6 +6,7 @@ from typing import Any, Self
 from matplotlib.collections import PathCollection
 from matplotlib.patches import FancyBboxPatch
 
+from nn.data.text import brief
 from nn.plots.base import BlankPlot, Sheet
 from nn.plots.heat import Neuron
 from nn.plots.layout import Layout, Wire, lay_out
@@ -55,7 +56,7 @@ class StepPlot(BlankPlot):
                 text = (
                     f"{value + 0:.3f}".rstrip("0").rstrip(".")
                     if abs(value) < 10
-                    else f"{value:.3g}"
+                    else brief(value, 3)
                 )
                 colour = theme.paper if is_lit else theme.ink
                 axes.text(x, y, text.replace("-", "−"), color=colour, **style)

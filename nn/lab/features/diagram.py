@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from nn.data.text import brief
 from nn.lab.context import Command, Lab, Outcome, passing
 from nn.lab.features import tabs
 from nn.lab.features.digit_pad import pad_image
@@ -87,7 +88,7 @@ def show(lab: Lab, screen: Screen) -> None:
     put("depth-up", disabled=len(settings.hidden) == MOST_LAYERS)
     put("tip", hidden=pointed is None)
     if pointed:
-        (x, y), value = lab.state.pointer.place, formats.brief(Parameter(*pointed).of(network))
+        (x, y), value = lab.state.pointer.place, brief(Parameter(*pointed).of(network))
         put("tip", f"weight {value}", style=f"left:{x}px;top:{y}px")
 
 

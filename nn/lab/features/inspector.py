@@ -1,13 +1,12 @@
 """Reading and editing the weights and the bias of one neuron."""
 
-from nn.data.text import excerpt
+from nn.data.text import excerpt, rounded_text
 from nn.lab.context import Lab, passing
 from nn.lab.engine.jobs import RefusalError
 from nn.lab.features.neurons import if_drawn, neuron_key, neuron_name, picked, read_neuron
 from nn.lab.settings.changes import WEIGHT, Parameter
 from nn.lab.state import Neuron, State
 from nn.lab.transitions import paused, selected, with_changes
-from nn.lab.ui import formats
 from nn.lab.ui.markup import Html, html, options, tag
 from nn.lab.ui.screen import Screen
 
@@ -116,7 +115,7 @@ def _fields(lab: Lab, neuron: Neuron, screen: Screen) -> Html:
 
 def _field(lab: Lab, parameter: Parameter, name: str, screen: Screen) -> Html:
     value, element = parameter.of(lab.network), f"weight-{parameter.key}"
-    screen.put(element, value=formats.brief(value), data_value=repr(value))
+    screen.put(element, value=rounded_text(value).replace("-", "−"), data_value=repr(value))
     field = tag(
         "input",
         type="text",

@@ -1,6 +1,6 @@
 """The main plot, with its titles and legend."""
 
-from nn.data.text import excerpt
+from nn.data.text import brief, excerpt
 from nn.lab.context import Lab
 from nn.lab.features.neurons import if_drawn, neuron_name
 from nn.lab.features.single_layer import solution
@@ -103,7 +103,7 @@ def _legend(lab: Lab) -> Html:
         if settings.hidden:
             items.append((tag("i.stroke.thin"), "neurons’ parts"))
     elif problem.regression:
-        low, high = (formats.brief(end, 3) for end in target_span(problem))
+        low, high = (brief(end, 3) for end in target_span(problem))
         items = [(f"{excerpt(problem.dataset.target_name, 12)}: {low}", tag("i.ramp"), high)]
     if settings.test and len(problem.test.rows):
         items.append((tag("i.swatch.hollow"), "test"))

@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import islice
 
 import nn
+from nn.data.text import brief
 from nn.lab.context import Lab
 from nn.lab.settings.changes import Parameter
 from nn.lab.state import State
@@ -88,7 +89,7 @@ def _row(lab: Lab, row: int | None) -> str:
     if row is None:
         return formats.NOTHING
     data = lab.problem.dataset
-    values = ["?" if x != x else formats.brief(x, 3) for x in data.features[row, :3].tolist()]
+    values = ["?" if x != x else brief(x, 3) for x in data.features[row, :3].tolist()]
     if len(data.names) > len(values):
         values.append("…")
     return f"({', '.join(values)}), of class {data.classes[int(data.targets[row])]}"
@@ -107,7 +108,7 @@ def _weights(network: nn.Network) -> str:
     (layer,) = network.layers
     if len(layer.weights) > 1 or layer.weights.size > _MOST_LISTED:
         return ""
-    weights = ", ".join(formats.brief(weight, 3) for weight in layer.weights[0].round(12))
+    weights = ", ".join(brief(weight, 3) for weight in layer.weights[0].round(12))
     if layer.bias is None:
         return f", with w = ({weights})"
-    return f", with w = ({weights}), b = {formats.brief(layer.bias[0].round(12), 3)}"
+    return f", with w = ({weights}), b = {brief(layer.bias[0].round(12), 3)}"

@@ -2,21 +2,17 @@
 
 from collections.abc import Iterable
 
+from nn.data.text import brief
 from nn.metrics import Result
 
 NOTHING = "–"
 
 
 def number(value: float, decimals: int = 3) -> str:
-    """Fixed decimals where they tell enough, and otherwise a power of ten."""
-    if abs(value) >= 1e5 or 0 < abs(value) < 10.0**-decimals:
-        mantissa, exponent = f"{value:.1e}".split("e")
-        return f"{mantissa}e{int(exponent)}".replace("-", "−")
+    """Fixed decimals where they tell enough, so that a readout holds still."""
+    if abs(value) >= 1e4 or 0 < abs(value) < 10.0**-decimals:
+        return brief(value, 2 if abs(value) < 1 else 3)
     return f"{value + 0:.{decimals if abs(value) < 100 else 1}f}".replace("-", "−")
-
-
-def brief(value: float, digits: int = 4) -> str:
-    return f"{value + 0:.{digits}g}".replace("-", "−")
 
 
 def score(result: Result, regression: bool) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from typing import TypeAlias
 
-from nn.data.text import excerpt
+from nn.data.text import excerpts
 from nn.plots.theme import MARKERS, marker
 
 Content: TypeAlias = "str | Iterable[Content]"
@@ -40,8 +40,9 @@ def options(labels: Iterable[tuple[object, str]]) -> Html:
 
 
 def table(heads: Iterable[str], rows: Iterable[Iterable[str]]) -> Html:
-    head = tag("tr", (tag("th", excerpt(name, 24), scope="col") for name in heads))
-    body = (tag("tr", (tag("td", excerpt(cell)) for cell in row)) for row in rows)
+    head = tag("tr", (tag("th", name, scope="col") for name in excerpts(heads, 24)))
+    columns = [excerpts(column) for column in zip(*rows, strict=True)]
+    body = (tag("tr", (tag("td", cell) for cell in row)) for row in zip(*columns, strict=True))
     return tag("table.listing", tag("thead", head), tag("tbody", body))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from nn.arrays import Array
 from nn.data import Problem
-from nn.data.text import excerpt
+from nn.data.text import brief, excerpt, excerpts
 from nn.lab.context import Lab
 from nn.lab.ui import formats
 from nn.lab.ui.markup import Content, Html, html, table, tag
@@ -73,24 +73,25 @@ def _of_numbers(problem: Problem, found: Predictions) -> _Judgement:
     mean = float(targets[problem.train.rows].mean())
 
     def described(guesses: Array) -> str:
-        error = formats.brief(float(np.abs(guesses - actual).mean()), 3)
+        error = brief(float(np.abs(guesses - actual).mean()), 3)
         return f"R² {formats.number(r_squared(guesses, actual))}, off by {error} on average"
 
     def pair(index: int) -> tuple[str, str]:
-        return formats.brief(actual[index], 6), formats.brief(predicted[index])
+        return brief(actual[index], 6), brief(predicted[index])
 
     always_the_mean = described(np.full(len(actual), mean))
-    baseline = f"Always answering the mean, {formats.brief(mean)}: {always_the_mean}."
+    baseline = f"Always answering the mean, {brief(mean)}: {always_the_mean}."
     return _Judgement(described(predicted), baseline, html(), np.abs(predicted - actual), pair)
 
 
 def _of_classes(problem: Problem, outputs: Array, found: Predictions) -> _Judgement:
     classes, labels = problem.dataset.classes, problem.dataset.targets.astype(np.intp)
     truth, answers, chances = labels[problem.judged.rows], classes_of(outputs), found.probabilities
+    names = excerpts(classes, 20)
     sure = np.ones(len(truth)) if chances is None else chances.max(axis=1)
 
     def pair(index: int) -> tuple[str, str]:
-        actual, answer = classes[truth[index]], classes[answers[index]]
+        actual, answer = names[truth[index]], names[answers[index]]
         return actual, answer if chances is None else f"{answer} ({sure[index]:.0%} sure)"
 
     commonest = int(np.bincount(labels[problem.train.rows]).argmax())
@@ -107,7 +108,7 @@ def _confusion(classes: tuple[str, ...], counts: Array) -> Html:
     def share(part: float, whole: float) -> Html:
         return tag("td.share", f"{part / whole:.0%}" if whole else formats.NOTHING)
 
-    names = [excerpt(name, 16) for name in classes]
+    names = excerpts(classes, 16)
     rows: list[Content] = []
     for index, (name, row) in enumerate(zip(names, counts, strict=True)):
         cells = (
@@ -142,7 +143,7 @@ def _worst(problem: Problem, said: dict[int, tuple[str, str]]) -> Html:
         value, categories = float(data.features[row, column]), data.categories[column]
         if categories:
             return categories[int(value)]
-        return "" if np.isnan(value) else formats.brief(value, 6)
+        return "" if np.isnan(value) else brief(value, 6)
 
     heads = [
         "Row" if data.lines is None else "Line",

@@ -5,6 +5,7 @@ from dataclasses import replace
 import nn
 from nn.data import Table, TableError
 from nn.data.encoding import Feature
+from nn.data.text import brief, rounded_text
 from nn.lab.context import Download, Lab, Outcome
 from nn.lab.engine.jobs import Job, JobStatus, RefusalError, Upload
 from nn.lab.engine.sources import title_of
@@ -105,7 +106,7 @@ def _show_typed_row(lab: Lab, screen: Screen) -> None:
 
 def _text(feature: Feature, typed: str | None) -> str:
     if not feature.categories:
-        return f"{feature.typical:.4g}" if typed is None else typed
+        return rounded_text(feature.typical) if typed is None else typed
     usual = feature.categories[int(feature.typical)]
     return typed if typed is not None and typed in feature.categories else usual
 
@@ -128,7 +129,7 @@ def _summary(file: KeptFile, rows: Table, model: nn.Model, found: Predictions) -
 
 
 def _shown(answer: str | float | None) -> str:
-    return formats.brief(answer, 6) if isinstance(answer, float) else answer or formats.NOTHING
+    return brief(answer, 6) if isinstance(answer, float) else answer or formats.NOTHING
 
 
 def _field(index: int, feature: Feature) -> Html:

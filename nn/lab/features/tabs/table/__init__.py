@@ -6,7 +6,7 @@ from dataclasses import replace
 from nn.data import Problem, Table
 from nn.data.tables import Plan
 from nn.data.tables.roles import CATEGORY, IGNORED, NUMBER
-from nn.data.text import excerpt
+from nn.data.text import brief, excerpt
 from nn.lab.context import Lab
 from nn.lab.engine.jobs import Job
 from nn.lab.features import files
@@ -111,7 +111,7 @@ def _report(table: Table, own: OwnTable, problem: Problem) -> Iterator[str]:
         yield f"Ignored {listed(whys)}."
     pairs = list(zip((columns[i] for i in plan.inputs), problem.preparation.features, strict=True))
     gaps = [
-        f"{column.numeric.missing:,} in {column.title} (with {feature.typical:g})"
+        f"{column.numeric.missing:,} in {column.title} (with {brief(feature.typical, 6)})"
         for column, feature in pairs
         if not feature.categories and column.numeric.missing
     ]

@@ -1,0 +1,43 @@
+"""Numbers and names as people write and read them."""
+
+import random
+
+import pytest
+
+from nn.data.text import brief, excerpts, rounded_text
+from nn.lab.ui import formats
+
+
+@pytest.mark.parametrize(
+    ("value", "printed", "typed"),
+    [
+        (43_712.9, "43,700", "43700"),
+        (-1_234_567, "−1,230,000", "-1230000"),
+        (9_999, "10,000", "10000"),
+        (2010, "2010", "2010"),
+        (0.000012345, "0.0000123", "0.0000123"),
+        (-0.0, "0", "0"),
+        (1.5e24, "1.5e24", "1.5e24"),
+        (-2e-9, "−2e−9", "-2e-9"),
+    ],
+)
+def test_numbers_take_a_power_of_ten_only_when_they_must(value, printed, typed):
+    assert (brief(value, 3), rounded_text(value, 3)) == (printed, typed)
+
+
+def test_a_readout_of_a_large_loss_is_written_out():
+    assert [formats.number(x) for x in (0.25, 123_456, 0.00004)] == ["0.250", "123,000", "0.00004"]
+
+
+def test_long_names_keep_the_part_in_which_they_differ():
+    names = [f"Customer satisfaction level {end}" for end in ("high", "low")]
+    assert excerpts([*names, "none"], 16) == ["Cust…high", "Cust…low", "none"]
+
+
+def test_names_that_differ_anywhere_are_told_apart():
+    draw = random.Random(1)
+    for _ in range(300):
+        before, after = (" ".join(draw.choices(["survey", "of", "x" * 20], k=4)) for _ in "ab")
+        names = [f"{before}{middle}{after}" for middle in draw.sample(range(200), 6)]
+        short = excerpts(names, 16)
+        assert (len(set(short)), max(map(len, short)) <= 16) == (6, True), names
