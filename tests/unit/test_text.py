@@ -3,6 +3,7 @@
 import random
 
 import pytest
+from visit import Visit
 
 from nn.data.text import brief, excerpts, rounded_text
 from nn.lab.ui import formats
@@ -41,3 +42,18 @@ def test_names_that_differ_anywhere_are_told_apart():
         names = [f"{before}{middle}{after}" for middle in draw.sample(range(200), 6)]
         short = excerpts(names, 16)
         assert (len(set(short)), max(map(len, short)) <= 16) == (6, True), names
+
+
+@pytest.mark.parametrize(
+    ("text", "value"), [("0,001", 0.001), ("-1,25", -1.25), ("1,000.5", 1000.5), ("1,000,000", 1e6)]
+)
+def test_a_comma_that_can_mean_one_thing_is_read_so(text, value):
+    visit = Visit().do("weight", "w1.1.1", text)
+    assert visit.network.layers[0].weights[0, 0] == value
+
+
+def test_a_comma_that_can_mean_two_things_is_asked_about():
+    visit = Visit().do("weight", "w1.1.1", "1,000")
+    assert "written as 1000 or as 1.000" in visit.message
+    assert visit.lab.state.changes == ()
+    assert visit.do("set", "epochs", "1,000").lab.epochs == 1000

@@ -4,6 +4,7 @@
 """
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -15,6 +16,7 @@ Point = tuple[float, float, int]
 
 MOST_LAYERS, MOST_UNITS = 6, 256
 MOST_POINTS = 500
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 
 
 class SettingType(Protocol):
@@ -34,9 +36,9 @@ class Number:
     def read(self, text: str) -> float | None:
         if self.word and text.strip().lower() == self.word:
             return None
-        text = text.replace("−", "-")
+        plain = self._without_commas(text.strip().replace("−", "-"))
         try:
-            value = float(text if self.whole else text.replace(",", "."))
+            value = float(plain)
         except ValueError:
             value = math.nan
         if not self.low <= value <= self.high or (self.whole and not value.is_integer()):
@@ -45,6 +47,15 @@ class Number:
             noun = "a whole number" if self.whole else "a number"
             raise ValueError(f"{noun} {limits}{other}")
         return int(value) if self.whole else value
+
+    def _without_commas(self, text: str) -> str:
+        """A comma is a decimal mark, unless it stands between thousands."""
+        if not _THOUSANDS.fullmatch(text):
+            return text.replace(",", ".")
+        if not self.whole and text.count(",") == 1 and "." not in text:
+            large, small = text.replace(",", ""), text.replace(",", ".")
+            raise ValueError(f"written as {large} or as {small} (its comma could mean either)")
+        return text.replace(",", "")
 
     def write(self, value: float | None) -> str:
         return str(self.word) if value is None else number_text(value)
