@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, TypeVar
@@ -12,6 +13,7 @@ from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 from numpy.typing import NDArray
 
@@ -19,6 +21,9 @@ from nn.plots.theme import LIGHT, Theme
 
 A = TypeVar("A", bound=Artist)
 Range = tuple[float, float]
+
+_DIGIT_WIDTH, _TICK_PAD = 6.7, 6  # of the tick labels
+_NOT_IN_XML = re.compile("[\0-\b\v\f\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
@@ -152,6 +157,8 @@ class Plot:
 
     def save(self, target: str | Path | IO[bytes], kind: str | None = None) -> None:
         """Write a PNG or an SVG, by the file's ending or by `kind`."""
+        for text in self.figure.findobj(Text):  # users' words may hold any character
+            text.set_text(_NOT_IN_XML.sub("\ufffd", text.get_text()))
         with rc_context({"svg.fonttype": "none"}):
             self.figure.savefig(target, format=kind)
 

@@ -80,6 +80,14 @@ def test_tiles_fit_and_never_overlap(size, sizes):
         assert len(layout.shown[column]) + layout.more.get(column, (0,))[0] == count
 
 
+def test_control_characters_leave_an_svg_valid():
+    problem = prepare(Dataset.labelled([[0, 0], [1, 1]], ["a\x01", "b\x1b"], ["p\x0b", "q"]), 1)
+    for kind in (plots.DataPlot, plots.NetworkPlot):
+        file = io.BytesIO()
+        kind().show(problem, SPLITS_THEM).save(file, "svg")
+        assert "p\ufffd" in set(ElementTree.fromstring(file.getvalue()).itertext())
+
+
 def test_users_words_stay_text_in_an_svg():
     names, labels = ["$x_1$", "<b>"], ["$\\oops{$", "_low"]
     problem = prepare(Dataset.labelled([[0, 0], [1, 1]], labels, names), 1)
