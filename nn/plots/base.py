@@ -10,11 +10,12 @@ from typing import IO, Any, TypeVar
 import numpy as np
 from matplotlib import rc_context
 from matplotlib.artist import Artist
+from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.text import Text
-from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
 from nn.plots.theme import LIGHT, Theme
@@ -22,6 +23,7 @@ from nn.plots.theme import LIGHT, Theme
 A = TypeVar("A", bound=Artist)
 Range = tuple[float, float]
 
+ROUND_STEPS = (1, 2, 5, 10)
 _DIGIT_WIDTH, _TICK_PAD = 6.7, 6  # of the tick labels
 _NOT_IN_XML = re.compile("[\0-\b\v\f\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -54,22 +56,16 @@ class Plot:
         self.titles = ("", "")
         self._moving: list[Artist] = []
         self._lines: dict[str, list[Line2D]] = {}
-        left, top, right, bottom = self.margins
-        if sheet.titled and self.has_axes:
-            left, top, bottom = left + 22, top + 26, bottom + 22
-        self.box = (left, top, sheet.width - left - right, sheet.height - top - bottom)
-        self.axes = self.figure.add_axes(
-            (
-                left / sheet.width,
-                bottom / sheet.height,
-                self.box[2] / sheet.width,
-                self.box[3] / sheet.height,
-            ),
-            frame_on=False,
-            autoscale_on=False,
-        )
+        self.axes = self.figure.add_axes((0, 0, 1, 1), frame_on=False, autoscale_on=False)
+        self._place(*self.margins)
         if self.has_axes:
-            self._style_axes()
+            self.axes.tick_params(length=0, pad=_TICK_PAD, labelsize=10.5, colors=theme.muted)
+            self.axes.set_title("", y=1)
+            across, up = self.box[2:]
+            self.most_ticks = max(2, min(6, int(across / 48))), max(2, min(6, int(up / 30)))
+            for axis, most in zip((self.axes.xaxis, self.axes.yaxis), self.most_ticks, strict=True):
+                axis.set_major_locator(MaxNLocator(most, steps=ROUND_STEPS))
+                axis.set_major_formatter(lambda value, _: short(value))
         else:
             self.axes.set_axis_off()
 
@@ -77,15 +73,21 @@ class Plot:
     def size(self) -> tuple[float, float]:
         return self.sheet.width, self.sheet.height
 
-    def _style_axes(self) -> None:
-        self.axes.tick_params(length=0, pad=6, labelsize=10.5, colors=self.theme.muted)
-        for axis, room in (self.axes.xaxis, self.box[2] / 48), (self.axes.yaxis, self.box[3] / 30):
-            axis.set_major_locator(MaxNLocator(max(2, min(6, int(room))), steps=[1, 2, 5, 10]))
-            axis.set_major_formatter(FuncFormatter(lambda value, _: short(value)))
+    def _place(self, left: float, top: float, right: float, bottom: float) -> None:
+        (width, height), labels = self.size, left
+        if self.sheet.titled and self.has_axes:
+            left, top, bottom = left + 22, top + 26, bottom + 22
+        across, up = max(width - left - right, 1), height - top - bottom
+        self.box = left, top, across, up
+        self.axes.set_position((left / width, bottom / height, across / width, up / height))
         # Fixed places spare Matplotlib from measuring every tick label at each draw.
-        self.axes.xaxis.set_label_coords(0.5, -24 / self.box[3])
-        self.axes.yaxis.set_label_coords(-40 / self.box[2], 0.5)
-        self.axes.set_title("", y=1)
+        self.axes.xaxis.set_label_coords(0.5, -24 / up)
+        self.axes.yaxis.set_label_coords(-(labels + 2) / across, 0.5)
+
+    def _make_room_for_ticks(self) -> None:
+        left, top, right, bottom = self.margins
+        across, up = (_tick_width(axis) for axis in (self.axes.xaxis, self.axes.yaxis))
+        self._place(max(left, up + _TICK_PAD + 1), top, max(right, across / 2), bottom)
 
     def moving(self, artist: A) -> A:
         """Add an artist that changes from frame to frame."""
@@ -106,6 +108,8 @@ class Plot:
         if (x, y) != (self.axes.get_xlim(), self.axes.get_ylim()):
             self.axes.set_xlim(x)
             self.axes.set_ylim(y)
+            if self.has_axes:
+                self._make_room_for_ticks()
             self.invalidate()
 
     def invalidate(self) -> None:
@@ -177,6 +181,15 @@ class BlankPlot(Plot):
     def __init__(self, sheet: Sheet | None = None) -> None:
         super().__init__(sheet)
         self.limit((0, self.sheet.width), (self.sheet.height, 0))
+
+
+def _tick_width(axis: Axis) -> float:
+    """Of its longest label."""
+    low, high = axis.get_view_interval()
+    ticks = [tick for tick in axis.get_majorticklocs() if low <= tick <= high]
+    labels = axis.get_major_formatter().format_ticks(ticks)
+    widths = (len(label) - 0.5 * label.count(".") + 0.3 * label.count("−") for label in labels)
+    return math.ceil(_DIGIT_WIDTH * max(widths, default=0))
 
 
 def short(value: float) -> str:

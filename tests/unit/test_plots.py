@@ -94,3 +94,10 @@ def test_users_words_stay_text_in_an_svg():
     file = io.BytesIO()
     plots.DataPlot().show(problem, SPLITS_THEM).save(file, "svg")
     assert {*names, *labels} <= set(ElementTree.fromstring(file.getvalue()).itertext())
+
+
+@pytest.mark.parametrize("top", [1.5e24, 0.0025, 1])
+def test_no_tick_label_is_cut_off(top):
+    curve = plots.Curve("test", [0, 125_000], [-top, top])
+    plot = plots.HistoryPlot(plots.Sheet(400, 300, 1, titled=False)).show([curve])
+    assert (plot.pixels()[:, [0, -1]] == 255).all()
