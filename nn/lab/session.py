@@ -96,6 +96,8 @@ class Session:
         is_free = workspace.is_open and not self._job
         # After an event, what matters is to show its result soon.
         is_behind = self._work(_LEAST_WORK / 2 if acted else budget) if is_free else bool(self._job)
+        is_at_rest = is_free and not (is_behind or workspace.lab.is_moving)
+        is_rough = is_at_rest and self.features.polish(workspace.lab, began + budget)
         worked = time.perf_counter()
         edits, frames = self._draw(worked, is_moving=workspace.lab.is_moving and not acted)
         self._drawing_time = time.perf_counter() - worked
@@ -103,7 +105,11 @@ class Session:
         if is_free:
             workspace.save(is_due=self._is_unsaved or not is_busy)
             self._is_unsaved = False
-        wait = 0 if is_behind else max(0, round(1000 * (began + _FRAME - time.perf_counter())))
+        wait: int | None = None
+        if is_behind or is_rough:
+            wait = 0
+        elif is_busy:
+            wait = max(0, round(1000 * (began + _FRAME - time.perf_counter())))
         commands, downloads, self._commands, self._downloads = (
             self._commands,
             self._downloads,
@@ -111,14 +117,14 @@ class Session:
             [],
         )
         return Reply(
-            workspace.lab.status if is_free else "loading",
+            workspace.lab.status if is_free and not is_rough else "loading",
             edits,
             frames,
             commands,
             downloads,
             workspace.address() if is_free else None,
             workspace.keeping(),
-            wait if is_busy else None,
+            wait,
             self._job_status,
         )
 

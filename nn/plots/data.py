@@ -11,9 +11,9 @@ from nn.data import Problem
 from nn.metrics import classes_of, margins
 from nn.network import Network
 from nn.plots.base import Sheet
-from nn.plots.grid import Plane, plane_of
+from nn.plots.grid import Field, Plane, plane_of
 from nn.plots.heat import Neuron, neuron_heat
-from nn.plots.maps import MapPlot, stride
+from nn.plots.maps import MapPlot, stride, target_heat
 
 _MOST_CONTRIBUTIONS = 16
 _ARROW_LENGTH = 56
@@ -50,10 +50,12 @@ class DataPlot(MapPlot):
         rival: Network | None = None,
         ringed: int | None = None,
         crossed: bool = False,
+        quick: bool = False,
     ) -> Self:
         """`neuron` shows that neuron instead, `rival` is dashed, and row `ringed` is circled.
 
         In a slice a point can look wrong and be right, so those that are wrong can be `crossed`.
+        A `quick` plot of a wide network is drawn on a coarser grid.
         """
         plane = plane_of(problem, axes)
         field = plane.field(network)
@@ -61,12 +63,12 @@ class DataPlot(MapPlot):
         is_curve = problem.regression and plane.flat
         if is_curve:
             self.shade_heat(field.xs, field.ys, np.zeros(len(field.passes[0].inputs)))
-        elif neuron or problem.regression:
-            shown = neuron or (len(network.layers), 0)
-            self.shade_heat(field.xs, field.ys, neuron_heat(problem, network, field, shown))
+        elif neuron:
+            self.shade_heat(field.xs, field.ys, neuron_heat(problem, network, field, neuron))
         else:
-            output = network.layers[-1].activation
-            self.shade_classes(field.xs, field.ys, output, field.passes[-1], hard)
+            self._shade_answers(
+                problem, network, field if quick else plane.fine_field(network), hard
+            )
         self._draw_curves(problem, plane, network if is_curve else None, neuron, rival)
         leads: Array = np.empty((0, 0))
         if rival is not None and not problem.regression:
@@ -85,6 +87,15 @@ class DataPlot(MapPlot):
         legend |= dict(zip(["wrong"], crosses, strict=False))
         self.entitle(plane.titles[0] + note * self.sheet.titled, plane.titles[1], legend)
         return self
+
+    def _shade_answers(self, problem: Problem, network: Network, field: Field, hard: bool) -> None:
+        last = field.passes[-1]
+        if problem.regression:
+            self.shade_heat(
+                field.xs, field.ys, target_heat(problem, problem.in_units(last.outputs))
+            )
+        else:
+            self.shade_classes(field.xs, field.ys, network.layers[-1].activation, last, hard)
 
     def _cross_out(
         self, problem: Problem, plane: Plane, network: Network, test: bool, wanted: bool

@@ -11,6 +11,8 @@ from nn.plots.base import Range
 
 # Multiplications a frame: wide networks get a coarser grid, so that their plots stay live.
 _BUDGET = 4e6
+_SIDE = 64  # of the grid, where the budget allows
+_FINE_SIDE = 96  # and of the one that takes a coarser one's place at rest
 
 
 class Plane:
@@ -46,6 +48,7 @@ class Plane:
         self.titles = tuple(titles)
         self._grids: dict[int, tuple[Array, Array, Array]] = {}
         self._last: tuple[Network, Field] | None = None
+        self._fine: tuple[Network, list[Pass]] | None = None  # the blocks that are done
 
     def _range(self, values: Array, feature: Feature, bounds: Range | None) -> Range:
         if feature.categories:
@@ -71,14 +74,49 @@ class Plane:
     def field(self, network: Network) -> "Field":
         """The last one is remembered, because several plots ask for it in each frame."""
         if self._last is None or self._last[0] is not network:
-            side = int(np.clip(np.sqrt(_BUDGET / len(network.parameters)), 20, 64)) // 4 * 4
+            side = _live_side(network)
             if side not in self._grids:
-                xs = np.linspace(*self.x, 3 * side if self.flat else side)
-                ys = np.linspace(*self.y, 2 if self.flat else side)
+                xs, ys = self._lines(side)
                 self._grids[side] = xs, ys, self.inputs_at(*np.meshgrid(xs, ys))
             xs, ys, inputs = self._grids[side]
             self._last = network, Field(xs, ys, network.forward(inputs))
         return self._last[1]
+
+    def fine_field(self, network: Network) -> "Field":
+        """Smooth for any network, however long that takes. It has only the last layer's pass."""
+        if _live_side(network) == _SIDE:
+            return self.field(network)
+        while not self.is_refined(network):
+            self.refine(network)
+        assert self._fine is not None
+        return Field(
+            *self._lines(_FINE_SIDE), [Pass(*map(np.vstack, zip(*self._fine[1], strict=True)))]
+        )
+
+    def is_refined(self, network: Network) -> bool:
+        """Whether `fine_field` would be quick."""
+        xs, ys = self._lines(_FINE_SIDE)
+        return _live_side(network) == _SIDE or self._refined(network) == len(xs) * len(ys)
+
+    def refine(self, network: Network) -> None:
+        """Work out one more block of the fine field, at about the cost of a frame."""
+        if self._fine is None or self._fine[0] is not network:
+            self._fine = network, []
+        start, rows = self._refined(network), max(int(_BUDGET / len(network.parameters)), 32)
+        x, y = (
+            each.ravel()[start : start + rows] for each in np.meshgrid(*self._lines(_FINE_SIDE))
+        )
+        last = network.forward(self.inputs_at(x, y))[-1]
+        self._fine[1].append(last._replace(inputs=last.inputs[:, :0].copy()))  # they are large
+
+    def _refined(self, network: Network) -> int:
+        """How many points of the fine grid are done."""
+        blocks = self._fine[1] if self._fine and self._fine[0] is network else []
+        return sum(len(block.outputs) for block in blocks)
+
+    def _lines(self, side: int) -> tuple[Array, Array]:
+        across, up = (3 * side, 2) if self.flat else (side, side)
+        return np.linspace(*self.x, across), np.linspace(*self.y, up)
 
 
 class Field:
@@ -95,6 +133,10 @@ class Field:
 
 def plane_of(problem: Problem, axes: tuple[int, int]) -> Plane:
     return problem.kept("plane", axes, lambda: Plane(problem, axes))
+
+
+def _live_side(network: Network) -> int:
+    return int(np.clip(np.sqrt(_BUDGET / len(network.parameters)), 20, _SIDE)) // 4 * 4
 
 
 def _placed(values: Array, feature: Feature, seed: int) -> Array:

@@ -101,3 +101,17 @@ def test_no_tick_label_is_cut_off(top):
     curve = plots.Curve("test", [0, 125_000], [-top, top])
     plot = plots.HistoryPlot(plots.Sheet(400, 300, 1, titled=False)).show([curve])
     assert (plot.pixels()[:, [0, -1]] == 255).all()
+
+
+def test_a_wide_networks_boundary_is_where_its_answer_changes_once_it_rests():
+    visit = Visit("dataset=spiral3&layers=128,128&epochs=12", ["plot-data"]).do("train")
+    problem, network = visit.lab.problem, visit.network
+
+    def doubt(plot):
+        """The largest gap between the two best answers, along the drawn boundaries."""
+        points = np.vstack([path.vertices for path in plot._edges.get_paths()])
+        chances = np.sort(network(problem.inputs_for(points)), axis=1)
+        return np.percentile(chances[:, -1] - chances[:, -2], 99)
+
+    at_rest = visit.lab.canvases.plot("plot-data", plots.DataPlot)
+    assert doubt(at_rest) < 0.1 < doubt(plots.DataPlot(SHEET).show(problem, network, quick=True))

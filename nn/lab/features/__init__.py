@@ -5,10 +5,12 @@ A feature is a module, and may have any of these:
     on_<action>(lab, target, value) -> State    A handler. It may give an Outcome, or be a Job.
     show(lab, screen)                           Its view, which only reads `lab`.
     follow(lab) -> State                        Notes what has come about, after each slice.
+    polish(lab) -> bool                         At rest, works a little on its view, if it can.
 
 A tab is a folder in tabs/, and its actions are named <tab>.<action>.
 """
 
+import time
 from collections.abc import Callable
 from dataclasses import replace
 from types import ModuleType
@@ -72,6 +74,14 @@ class Features:
             if hasattr(feature, "follow"):
                 lab = replace(lab, state=feature.follow(lab))
         return lab.state
+
+    def polish(self, lab: Lab, deadline: float) -> bool:
+        """Returns whether there may be more to do."""
+        for feature in self._features:
+            while hasattr(feature, "polish") and feature.polish(lab):
+                if time.perf_counter() > deadline:
+                    return True
+        return False
 
     def show(self, lab: Lab, screen: Screen) -> None:
         for feature in self._features:

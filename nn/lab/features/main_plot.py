@@ -9,10 +9,23 @@ from nn.lab.ui import formats
 from nn.lab.ui.markup import Content, Html, html, swatch, tag
 from nn.lab.ui.screen import Screen
 from nn.plots import DataPlot, Gallery, HiddenPlot, Plot
+from nn.plots.grid import plane_of
 from nn.plots.images import template
 from nn.plots.maps import target_span
 
 _UNSEEN = "opacity:0"  # for a note that keeps its room, so that nothing jumps under the pointer
+
+
+def polish(lab: Lab) -> bool:
+    """A wide network's regions are coarse while it trains, and made smooth once it rests."""
+    settings, network = lab.settings, lab.network
+    if settings.source.pictures or settings.space or not lab.canvases.is_in_view("plot-data"):
+        return False
+    plane = plane_of(lab.problem, (settings.x, settings.y))
+    if plane.is_refined(network):
+        return False
+    plane.refine(network)
+    return True
 
 
 def show(lab: Lab, screen: Screen) -> None:
@@ -53,7 +66,7 @@ def _draw_inputs(lab: Lab, neuron: Neuron | None, screen: Screen) -> Plot | None
     axes, test, hard = (settings.x, settings.y), settings.test, settings.hard
     ringed = now.tally.last_row
     crossed = bool(now.seen) and not lab.run.examiner.is_costly and not neuron
-    rival = solution(lab)
+    rival, quick = solution(lab), not plane_of(problem, axes).is_refined(network)
 
     def paint(plot: DataPlot) -> None:
         plot.show(
@@ -66,9 +79,10 @@ def _draw_inputs(lab: Lab, neuron: Neuron | None, screen: Screen) -> Plot | None
             rival=rival,
             ringed=ringed,
             crossed=crossed,
+            quick=quick,
         )
 
-    key = network, problem.preparation, axes, test, hard, neuron, rival, ringed, crossed
+    key = network, problem.preparation, axes, test, hard, neuron, rival, ringed, crossed, quick
     return screen.draw("plot-data", DataPlot, key, paint)
 
 

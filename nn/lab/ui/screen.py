@@ -26,6 +26,9 @@ class Canvases:
     plots: dict[str, Plot] = field(default_factory=dict)
     painters: dict[str, Painter] = field(default_factory=dict)  # so that a plot can be exported
 
+    def is_in_view(self, canvas: str) -> bool:
+        return min(self.sizes.get(canvas, (0, 0, 1))[:2]) >= _SMALLEST
+
     def plot(self, canvas: str, kind: type[P]) -> P | None:
         """The plot on this canvas, if it is of this kind."""
         plot = self.plots.get(canvas)
@@ -65,10 +68,9 @@ class Screen:
     ) -> P | None:
         """Paint a canvas, unless `key` and its size are as last time, or it is out of sight."""
         self.canvases.painters[canvas] = kind, paint
-        width, height, ratio = self.canvases.sizes.get(canvas, (0, 0, 1))
-        if min(width, height) < _SMALLEST:
+        if not self.canvases.is_in_view(canvas):
             return None
-        sheet = Sheet(width, height, ratio, self.theme, titled=False)
+        sheet = Sheet(*self.canvases.sizes[canvas], self.theme, titled=False)
         plot: P | None = self._plots.get((canvas, kind))
         if plot is None or plot.sheet != sheet:
             plot = self._plots[canvas, kind] = kind(sheet)
