@@ -1,8 +1,8 @@
 """Numbers and names, written for people to read."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 from numpy import format_float_positional
 
@@ -23,7 +23,7 @@ def rounded_text(value: float, digits: int = 4) -> str:
 
 
 def brief(value: float, digits: int = 4) -> str:
-    """As one would print it: 43,700 and −0.5. Four figures take no comma, for they may be a year."""
+    """As one would print it: 43,700 and −0.5. Four figures may be a year, so take no comma."""
     text = rounded_text(value, digits)
     if 1e4 <= abs(float(text)) < 1e15:
         text = f"{float(text):,}".removesuffix(".0")
@@ -47,7 +47,7 @@ def _told_apart(names: set[str], longest: int) -> dict[str, str]:
         alike[excerpt(name, longest)].append(name)
     shortened = {}
     for start, group in alike.items():
-        shared = os.path.commonprefix(group)
+        shared = _shared_start(group)
         if len(group) == 1 or longest < _SHORTEST:
             shortened |= dict.fromkeys(group, start)
             continue
@@ -58,6 +58,11 @@ def _told_apart(names: set[str], longest: int) -> dict[str, str]:
         ends = _told_apart({name[cut:] for name in group}, longest - len(head))
         shortened |= {name: head + ends[name[cut:]] for name in group}
     return shortened
+
+
+def _shared_start(names: list[str]) -> str:
+    agreeing = takewhile(lambda letters: len(set(letters)) == 1, zip(*names, strict=False))
+    return "".join(letters[0] for letters in agreeing)
 
 
 def first_few(items: Sequence[str], most: int, separator: str = ", ") -> str:

@@ -185,9 +185,7 @@ class BlankPlot(Plot):
 
 def _tick_width(axis: Axis) -> float:
     """Of its longest label."""
-    low, high = axis.get_view_interval()
-    ticks = [tick for tick in axis.get_majorticklocs() if low <= tick <= high]
-    labels = axis.get_major_formatter().format_ticks(ticks)
+    labels = axis.get_major_formatter().format_ticks(list(axis.get_majorticklocs()))
     widths = (len(label) - 0.5 * label.count(".") + 0.3 * label.count("−") for label in labels)
     return math.ceil(_DIGIT_WIDTH * max(widths, default=0))
 

@@ -114,4 +114,4 @@ def test_a_wide_networks_boundary_is_where_its_answer_changes_once_it_rests():
         return np.percentile(chances[:, -1] - chances[:, -2], 99)
 
     at_rest = visit.lab.canvases.plot("plot-data", plots.DataPlot)
-    assert doubt(at_rest) < 0.1 < doubt(plots.DataPlot(SHEET).show(problem, network, quick=True))
+    assert doubt(at_rest) < doubt(plots.DataPlot(SHEET).show(problem, network, quick=True)) / 3

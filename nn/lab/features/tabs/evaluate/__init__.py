@@ -7,7 +7,7 @@ import numpy as np
 
 from nn.arrays import Array
 from nn.data import Problem
-from nn.data.text import brief, excerpt, excerpts
+from nn.data.text import brief, excerpts
 from nn.lab.context import Lab
 from nn.lab.ui import formats
 from nn.lab.ui.markup import Content, Html, html, table, tag
