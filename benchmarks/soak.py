@@ -34,7 +34,7 @@ def _rows(page: Page) -> Iterator[list[str]]:
     yield _memory(page, f"a rewind, which took {took / 1000:.1f} s")
     follow(page, "")
     for count, name in enumerate(islice(cycle(SOURCES), 200), start=1):
-        timed(page, click(f"set-dataset-{name}"))
+        timed(page, click(f"gallery-{name}"))
         if count in (40, 200):
             yield _memory(page, f"{count} dataset switches")
     for count in range(1, 21):

@@ -1,6 +1,7 @@
 """MicroPython, on the main thread: does to the page what the worker's reply says."""
 
 import js
+import viewing
 from js import document, window
 
 TYPE_CHECKING = False  # MicroPython has no typing module, and never evaluates annotations
@@ -27,22 +28,38 @@ def drop_first_plots() -> None:
 
 def apply(edits: "list[list[Any]]") -> None:
     focused = document.activeElement
+    home = focused.closest(".panel, :is(main, section, div)[tabindex='-1']") if focused else None
     for name, key, value in edits:
         element = document.getElementById(name)
         if "-" in key:
             element.setAttribute(key, str(value))
         else:
             setattr(element, key, value)
-    if focused and not focused.isConnected:  # it was in markup that has been replaced
-        obey("focus", focused.id)
+    if home and not focused.checkVisibility():
+        keep_focus(document.getElementById(focused.id), home)
+
+
+def keep_focus(successor: "Js", home: "Js") -> None:
+    """The focused control has gone. New markup may have it again; if not, the focus stays near."""
+    for element in (successor, home, document.querySelector("main")):
+        if element and element.checkVisibility():
+            viewing.focus(element)
+            return
 
 
 def obey(verb: str, target: str) -> None:
-    """Print, or else focus, open, close or scroll to an element."""
+    element = document.getElementById(target)
     if verb == "print":
         window.setTimeout(lambda: window.print(), 0)
-    elif element := document.getElementById(target):
-        getattr(element, {"open": "showModal", "scroll": "scrollIntoView"}.get(verb, verb))()
+    elif element and verb == "focus":
+        viewing.focus(element)
+    elif element and verb == "open":
+        viewing.open_dialog(element)
+    elif element and verb == "close":
+        element.close()
+    elif element and verb == "scroll":
+        viewing.shrink()
+        viewing.reveal(element, to_top=True)
 
 
 def save(file: "Js", name: str = "") -> None:

@@ -6,18 +6,20 @@ An element names its action in data-click, -change, -input, -focus, -arrows, -ke
 
 import dom
 import js
+import viewing
 from address import current_mark
 from gestures import Gestures
 from js import document, window
+from pointing import Pointing
 from worker_client import WorkerClient
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dom import Js
 
-STROKES = ("sketch", "scribble")
 TEXT_FIELDS = "input[type=text], textarea"
-KEEP_FIRST_PLOTS = ("train", "step", "reset", "tab", "share", "save")  # they change no setting
+# These change no setting.
+KEEP_FIRST_PLOTS = ("train", "step", "reset", "tab", "front", "fold", "share", "save")
 
 
 def act(element: "Js", attribute: str, value: str = "") -> None:
@@ -34,8 +36,14 @@ def act(element: "Js", attribute: str, value: str = "") -> None:
 
 
 def on_click(event: "Js") -> None:
+    if event.target.closest("[aria-disabled=true]"):  # unlike a disabled one, it keeps the focus
+        return
+    if element := event.target.closest("[popovertarget]"):
+        viewing.place_menu(element)
     if element := event.target.closest("[data-click]"):
         act(element, "data-click")
+        if element.getAttribute("data-click") == "front":  # at once, even while Python loads
+            document.body.setAttribute("data-front", element.getAttribute("data-arg"))
         if element.id == "train":  # at once, so that a second click means the opposite
             playing = element.getAttribute("data-arg") == "play"
             element.setAttribute("data-arg", "pause" if playing else "play")
@@ -47,6 +55,13 @@ def on_click(event: "Js") -> None:
         dom.copy(element)
     elif element := event.target.closest("[data-paste]"):
         paste(document.getElementById(element.getAttribute("data-paste")).value)
+        viewing.close_menu()
+    elif element := event.target.closest("[data-enlarge]"):
+        viewing.enlarge(element)
+        on_resize()
+    elif element := event.target.closest("[data-present]"):
+        viewing.present(element.getAttribute("data-present") == "on")
+        on_resize()
 
 
 def on_change(event: "Js") -> None:
@@ -57,6 +72,7 @@ def on_change(event: "Js") -> None:
     elif element.hasAttribute("data-file") and element.files.length:
         client.send_file(element.getAttribute("data-file"), element.files[0])
         element.value = ""  # so that picking the same file again counts
+        viewing.close_menu()
     if not gestures.is_arrow_down:
         gestures.end()
 
@@ -84,6 +100,9 @@ def on_keydown(event: "Js") -> None:
         act(event.target, "data-arrows", key[len("Arrow") :].lower())
     elif event.target.hasAttribute("data-keys") and key.isdigit():
         act(event.target, "data-keys", key)
+    elif key == "Escape":
+        viewing.on_escape()
+        on_resize()
 
 
 def on_keyup(_: "Js") -> None:
@@ -104,31 +123,14 @@ def on_pointerover(event: "Js") -> None:
         client.send("hover", pointed)
 
 
-def on_pointer(event: "Js") -> None:
-    frame, kind = event.currentTarget, event.type[len("pointer") :]
-    action = frame.getAttribute("data-pointer")
-    if kind == "cancel" or event.target.closest("button"):
-        kind = "leave"
-    box = frame.getBoundingClientRect()
-    place = [event.clientX - box.left, event.clientY - box.top]
-    if action in STROKES:
-        on_stroke(frame, action, kind, place, event.pointerId)
-    elif action:
-        client.send(action, kind, place)
+def on_pointerdown(event: "Js") -> None:
+    if not event.target.closest(".frame"):
+        pointing.leave()
 
 
-def on_stroke(frame: "Js", action: str, kind: str, place: "list[float]", pointer: int) -> None:
-    """Only what the pen does while it is down is sent."""
-    if kind == "down":
-        frame.setPointerCapture(pointer)  # a stroke may run over the edge
-        gestures.begin(action)
-    if gestures.control != action:
-        return
-    if kind != "leave":
-        client.expect("loading")
-        client.send(action, "down" if kind == "down" else "move", place, gestures.on(action))
-    if kind in ("up", "leave"):
-        gestures.end()
+def on_toggle(event: "Js") -> None:
+    if event.target.matches("details[open]"):
+        viewing.reveal(event.target)
 
 
 def on_dragover(event: "Js") -> None:
@@ -156,15 +158,21 @@ def paste(text: str) -> None:
     client.send_file("upload", js.File.new(js.Array.of(text), "Pasted table"))
 
 
-def send_sizes(*_: object) -> bool:
+def send_sizes() -> bool:
     """Returns whether any had changed."""
-    changed = False
+    changed, zoom = False, viewing.zoom()
+    ratio = min(window.devicePixelRatio, 3) * zoom
     for canvas in document.querySelectorAll("canvas"):
-        size = [canvas.clientWidth, canvas.clientHeight, min(window.devicePixelRatio, 3)]
+        size = [canvas.clientWidth / zoom, canvas.clientHeight / zoom, ratio]
         if last_sent.get(canvas.id) != size:
             last_sent[canvas.id], changed = size, True
             client.send("resize", canvas.id, size)
     return changed
+
+
+def on_resize(*_: object) -> None:
+    if send_sizes():
+        client.expect("loading")
 
 
 def send_address(*_: object) -> None:
@@ -192,26 +200,28 @@ def reconnect(worker: "Js") -> None:
 
 client = WorkerClient(send_sizes)
 gestures = Gestures()
+pointing = Pointing(client, gestures)
 last_sent: "dict[str, object]" = {}
 dark = window.matchMedia("(prefers-color-scheme: dark)")
 calm = window.matchMedia("(prefers-reduced-motion: reduce)")
 for preference in (dark, calm):
     preference.addEventListener("change", send_preferences)
 window.addEventListener("popstate", send_address)  # two entries may have one address
-window.addEventListener("resize", send_sizes)  # zooming changes only the pixel ratio
+window.addEventListener("resize", on_resize)  # zooming changes only the pixel ratio
 document.addEventListener("focusout", client.stop_typing)
 HANDLERS = (
-    on_click, on_change, on_input, on_keydown, on_keyup, on_focusin, on_pointerover, on_dragover,
-    on_drop, on_paste,
+    on_click, on_change, on_input, on_keydown, on_keyup, on_focusin, on_pointerover,
+    on_pointerdown, on_dragover, on_drop, on_paste, viewing.on_fullscreenchange,
 )  # fmt: skip
 for handler in HANDLERS:
     document.addEventListener(handler.__name__[len("on_") :], handler)
-for frame in document.querySelectorAll("[data-pointer]"):
-    for kind in ("down", "move", "up", "leave", "cancel"):
-        frame.addEventListener("pointer" + kind, on_pointer)
-observer = js.ResizeObserver.new(send_sizes)
-for canvas in document.querySelectorAll("canvas"):
-    observer.observe(canvas)
+document.addEventListener("toggle", on_toggle, True)  # which does not bubble
+for frame in document.querySelectorAll(".frame"):
+    pointing.listen(frame)
+for selector, watcher in (("canvas", on_resize), (".region, .panel, .figure", viewing.mark_tabs)):
+    observer = js.ResizeObserver.new(watcher)
+    for watched in document.querySelectorAll(selector):
+        observer.observe(watched)
 send_preferences()
 send_address()
 send_sizes()

@@ -6,8 +6,29 @@ import io
 import numpy as np
 from PIL import Image
 
+from nn.lab.settings.catalog import FEATURED
+
 RESTING = ("ready", "paused", "done")
 PATIENCE = 240_000  # milliseconds. It only ends a test that has hung, however slow the machine.
+# What a user would press next to bring an element into view.
+OPENER = """element => {
+    const opener = hidden => {
+        if (hidden.checkVisibility()) return hidden;
+        let outer = hidden;
+        while (!outer.parentElement.checkVisibility() && outer.parentElement.closest("main")) {
+            if (outer.matches("[popover]")) break;
+            outer = outer.parentElement;
+        }
+        if (outer.parentElement.matches("details")) return outer.parentElement.firstElementChild;
+        const names = outer.matches(".tools") ? hidden.closest(".panel").id : outer.id;
+        const buttons = [...document.querySelectorAll(
+            `.tab[aria-controls="${names}"], [popovertarget="${names}"]:not([popovertargetaction])`
+        )];
+        const button = buttons.find(each => each.checkVisibility()) ?? buttons[0];
+        return button && opener(button);
+    };
+    return element.checkVisibility() ? null : opener(element);
+}"""
 
 
 class Driver:
@@ -53,18 +74,28 @@ class Driver:
         return self.page.locator(f'[id="{element}"]')
 
     def click(self, element):
-        self[element].click()
-        return self.wait()
+        self.reveal(element).click()
+        return self._done_with(element)
+
+    def pick(self, dataset):
+        is_in_sight = dataset in (*FEATURED, "table")
+        return self.click(f"set-dataset-{dataset}" if is_in_sight else f"gallery-{dataset}")
 
     def train(self):
         self.page.get_by_test_id("train").click()
         return self.wait("done")
 
     def reveal(self, element):
-        self[element].evaluate(
-            "e => { const more = e.closest('details'); if (more) more.open = true }"
-        )
+        """Opens the tab, the menu or the More that it is in."""
+        while opener := self[element].evaluate_handle(OPENER).as_element():
+            opener.click()
+            self.wait()
         return self[element]
+
+    def _done_with(self, element):
+        if self.page.locator(f'.dropdown:popover-open [id="{element}"]').count():
+            self.page.keyboard.press("Escape")
+        return self.wait()
 
     def type(self, element, text):
         self.reveal(element).fill(text)
@@ -73,7 +104,7 @@ class Driver:
 
     def select(self, element, value):
         self.reveal(element).select_option(value)
-        return self.wait()
+        return self._done_with(element)
 
     def number(self, element):
         return float(self[element].get_attribute("data-value"))
@@ -96,16 +127,14 @@ class Driver:
         return self.wait()
 
     def download(self, element):
-        if not self[element].is_visible():
-            self["export"].click()
+        self.reveal(element)
         with self.page.expect_download() as download:
             self[element].click()
         self.wait().page.keyboard.press("Escape")
         return download.value.path().read_bytes()
 
     def tab(self, name):
-        closed = self[f"tab-{name}"].get_attribute("aria-expanded") == "false"
-        return self.click(f"tab-{name}") if closed else self
+        return self.click(f"tab-{name}")
 
     def share(self):
         self.click("share")

@@ -45,7 +45,7 @@ def _told_apart(names: set[str], longest: int) -> dict[str, str]:
     alike = defaultdict(list)
     for name in names:
         alike[excerpt(name, longest)].append(name)
-    shortened = {}
+    shortened: dict[str, str] = {}
     for start, group in alike.items():
         shared = _shared_start(group)
         if len(group) == 1 or longest < _SHORTEST:

@@ -13,7 +13,7 @@ from nn.lab.settings.lessons import LESSONS
 from nn.lab.settings.suggestions import Choices
 from nn.lab.settings.table_setup import TableSetup
 from nn.lab.state import BareModel, LessonPlace, OwnTable, Remark, Selection, State
-from nn.lab.transitions import restarted, selected
+from nn.lab.transitions import restarted, selected, with_tab
 
 _MOST_IGNORED = 4  # that are named
 
@@ -57,7 +57,7 @@ def opened_link(lab: Lab, fragment: str) -> Job[Outcome]:
         return (yield from _opened_lesson(lab, LessonPlace(link.lesson, part), speed))
     state = replace((yield from opened_run(lab, lab.state, fragment)), lesson=None)
     if state.choices.get("worksheet"):
-        return Outcome(selected(state, tab="steps"), (Command("scroll", "panel-steps"),))
+        return Outcome(with_tab(state, "steps"), (Command("scroll", "panel-steps"),))
     return Outcome(state)
 
 
@@ -125,5 +125,7 @@ def _opened_lesson(lab: Lab, place: LessonPlace, speed: str) -> Job[Outcome]:
         state = yield from opened_run(lab, state, f"{latest}&speed={speed}")
     if not is_same_lesson:  # a lesson asks for its own; Undo brings these back
         state = replace(state, pins=(), sweep=None)
-    view = step.view or (f"panel-{step.tab}" if step.tab else "body")
-    return Outcome(selected(replace(state, lesson=place), tab=step.tab), (Command("scroll", view),))
+    state = with_tab(replace(state, lesson=place), step.tab)
+    if not step.tab:
+        return Outcome(selected(state, front="plots", is_folded=False))
+    return Outcome(state, (Command("scroll", step.view or f"panel-{step.tab}"),))

@@ -112,9 +112,10 @@ class Lab:
 
     @property
     def tab(self) -> str:
-        """The one that is open."""
+        """The one that is open; empty, for the network."""
         name = self.state.selection.tab
-        return "" if name == "table" and self.table is None else name
+        is_withheld = "tabs" in self.settings.hide or (name == "table" and self.table is None)
+        return "" if is_withheld else name
 
     @property
     def epochs(self) -> int:

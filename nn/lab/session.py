@@ -97,7 +97,7 @@ class Session:
         # After an event, what matters is to show its result soon.
         is_behind = self._work(_LEAST_WORK / 2 if acted else budget) if is_free else bool(self._job)
         is_at_rest = is_free and not (is_behind or workspace.lab.is_moving)
-        is_rough = is_at_rest and self.features.polish(workspace.lab, began + budget)
+        is_rough = is_at_rest and self.features.polish(self.lab, began + budget)
         worked = time.perf_counter()
         edits, frames = self._draw(worked, is_moving=workspace.lab.is_moving and not acted)
         self._drawing_time = time.perf_counter() - worked

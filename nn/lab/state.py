@@ -102,7 +102,9 @@ class Remark(NamedTuple):
 class Selection:
     """What the user is looking at. It is saved with the work, but is no step to undo."""
 
-    tab: str = ""
+    tab: str = ""  # empty, for the network
+    front: Literal["plots", "settings", "tool"] = "plots"  # where there is not room for all three
+    is_folded: bool = False  # where there is: whether the settings give their room to the tool
     neuron: Neuron | None = None
     weight: Parameter | None = None
     weights_page: int = 0
@@ -122,7 +124,7 @@ class Pointer(NamedTuple):
     """What the pointer is over. It is never saved."""
 
     neuron: Neuron | None = None
-    weight: Parameter | None = None
+    canvas: str = ""
     place: tuple[float, float] = (0, 0)
 
 

@@ -16,10 +16,19 @@ from nn.lab.state import BareModel, KeptFile, State
 
 # Starting weights that were typed in outlast a change to anything but these.
 _NEW_WEIGHTS = ("dataset", "features", "model", "layers", "bias", "init", "seed")
+_WIDE_TABS = ("steps",)  # the settings make way for these
+_SAME_FOR_EVERY_SEED = ("constant", "zero")  # kinds of starting weights
 
 
 def selected(state: State, **selection: Any) -> State:  # noqa: ANN401
     return replace(state, selection=replace(state.selection, **selection))
+
+
+def with_tab(state: State, tab: str) -> State:
+    """The settings are folded or unfolded only on the way to or from a wide tool."""
+    selection, is_wide = state.selection, tab in _WIDE_TABS
+    is_folded = selection.is_folded if is_wide == (selection.tab in _WIDE_TABS) else is_wide
+    return selected(state, tab=tab, front="tool", is_folded=is_folded)
 
 
 def restarted(lab: Lab, state: State, choices: Choices, model: KeptFile | None = None) -> State:
@@ -81,6 +90,17 @@ def reset(lab: Lab) -> State:
     """Back to the starting weights, typed ones included, with the settings as they stand."""
     _require_rows(lab)
     return _with_typed_start(lab, restarted(lab, lab.state, _current_choices(lab)))
+
+
+def with_new_weights(lab: Lab) -> State:
+    """From the next seed, on the same rows."""
+    _require_rows(lab)
+    settings, choices = lab.settings, dict(_current_choices(lab))
+    # A table's split follows the seed unless it has one of its own.
+    choices |= {"seed": (settings.seed + 1) % 10**9, "sample": settings.sample}
+    if settings.init in _SAME_FOR_EVERY_SEED:
+        choices["init"] = "auto"
+    return restarted(lab, lab.state, choices)
 
 
 def playing(lab: Lab) -> State:

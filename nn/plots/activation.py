@@ -5,7 +5,14 @@ from typing import Self
 import numpy as np
 
 from nn.activations import Activation
+from nn.arrays import Array
 from nn.plots.base import Plot
+
+
+def outputs_and_slopes(activation: Activation, sums: Array) -> tuple[Array, Array]:
+    # Beside a rival whose sum is zero, for the functions that compare units.
+    outputs = activation.apply(np.column_stack([sums, np.zeros_like(sums)]))[:, 0]
+    return outputs, activation.slope(outputs) if activation.slope else np.zeros_like(sums)
 
 
 class ActivationPlot(Plot):
@@ -13,9 +20,7 @@ class ActivationPlot(Plot):
 
     def show(self, activation: Activation) -> Self:
         sums = np.linspace(-3, 3, 241)
-        # Beside a rival whose sum is zero, for the functions that compare units.
-        outputs = activation.apply(np.column_stack([sums, np.zeros_like(sums)]))[:, 0]
-        slopes = activation.slope(outputs) if activation.slope else np.zeros_like(sums)
+        outputs, slopes = outputs_and_slopes(activation, sums)
         value, slope = self.lines("curves", 2)
         value.set(data=(sums, outputs), color=self.theme.accent, linewidth=2.2, zorder=3)
         slope.set(data=(sums, slopes), color=self.theme.muted, linewidth=1.5, linestyle="--")

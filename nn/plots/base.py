@@ -18,6 +18,7 @@ from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
+from nn.arrays import Array
 from nn.plots.theme import LIGHT, Theme
 
 A = TypeVar("A", bound=Artist)
@@ -25,6 +26,7 @@ Range = tuple[float, float]
 
 ROUND_STEPS = (1, 2, 5, 10)
 _DIGIT_WIDTH, _TICK_PAD = 6.7, 6  # of the tick labels
+_REACH = 6  # from the pointer to a point that it is on
 _NOT_IN_XML = re.compile("[\0-\b\v\f\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -147,6 +149,17 @@ class Plot:
         data_x, data_y = self.axes.transData.inverted().transform(pixel)
         return float(data_x), float(data_y)
 
+    def holds(self, x: float, y: float) -> bool:
+        """Whether this place, in CSS pixels, is within the axes."""
+        left, top, across, up = self.box
+        return left <= x <= left + across and top <= y <= top + up
+
+    def nearest(self, points: Array, x: float, y: float) -> int | None:
+        """Which of these points, in the axes' units, is under this place in CSS pixels."""
+        pixels = self.axes.transData.transform(points) / self.sheet.ratio
+        distances = np.hypot(pixels[:, 0] - x, self.sheet.height - pixels[:, 1] - y)
+        return int(distances.argmin()) if distances.min(initial=np.inf) <= _REACH else None
+
     def pixels(self) -> NDArray[np.uint8]:
         """The figure as (height, width, RGBA), valid until the next call."""
         canvas: Any = self._canvas
@@ -195,7 +208,7 @@ def short(value: float) -> str:
     size = abs(value)
     if 1e4 <= size < 1e9:
         text = f"{value / 1e6:g}M" if size >= 1e6 else f"{value / 1e3:g}k"
-    elif size >= 1e9 or 1e-12 < size < 1e-3:
+    elif size >= 1e9 or 0 < size < 1e-3:
         mantissa, exponent = f"{value:.1e}".split("e")
         text = f"{float(mantissa):g}e{int(exponent)}"
     else:

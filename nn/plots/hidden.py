@@ -13,6 +13,12 @@ from nn.plots.maps import MapPlot, stride, target_heat
 
 _LINES, _ALONG = 13, 41
 _SIDE = 48
+# By how many of the two directions the output reads.
+_TITLES = (
+    ("direction of most spread", "direction of next most spread"),
+    ("direction that decides the answer", "direction of most spread besides"),
+    ("first direction that decides the answer", "second direction that decides it"),
+)
 
 
 class HiddenPlot(MapPlot):
@@ -79,9 +85,7 @@ def _basis(back: Network, values: Array) -> tuple[Array, tuple[str, str], bool]:
             vector = vector - (vector @ earlier) * earlier
         directions.append(vector / (np.linalg.norm(vector) or 1))
         rest = rest - np.outer(rest @ directions[-1], directions[-1])
-    names = ["mix of neurons that decides the answer", "second mix that decides it"][: len(chosen)]
-    names += ["mix of neurons that varies most", "another mix of neurons"][len(chosen) :]
-    return np.column_stack(directions), (names[0], names[1]), faithful
+    return np.column_stack(directions), _TITLES[len(chosen)], faithful
 
 
 def _widest(centred: Array) -> Array:

@@ -1,13 +1,19 @@
 """Curves over the epochs."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
 from matplotlib.collections import PolyCollection
+from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 from numpy.typing import ArrayLike
 
-from nn.plots.base import Plot, Sheet, round_up
+from nn.arrays import Array
+from nn.plots.base import ROUND_STEPS, Plot, Range, Sheet, round_up, short
+
+_MOST_DECADES = 12
+_LEAST_R_SQUARED = -1  # it has no floor, and one bad epoch would flatten all the rest
 
 
 class Curve(NamedTuple):
@@ -27,36 +33,92 @@ class HistoryPlot(Plot):
         self.axes.grid(axis="y", color=self.theme.line, linewidth=1, clip_on=False)
         self.axes.xaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
         self._bands = self.moving(PolyCollection([], linewidths=0, alpha=0.16))
+        self._curves: Sequence[Curve] = ()
+        self._scale: tuple[str, bool] | None = None
 
-    def show(self, curves: Sequence[Curve], measure: str = "loss", epochs: float = 0) -> Self:
-        """The axis runs to `epochs` at least, so that it stands still while the curves grow."""
+    def show(
+        self,
+        curves: Sequence[Curve],
+        measure: str = "loss",
+        epochs: float = 0,
+        *,
+        log: bool = False,
+        ceiling: float = math.inf,
+    ) -> Self:
+        """The axis runs to `epochs` at least, so that it stands still while the curves grow.
+
+        What is above the `ceiling`, or beyond the reach of a `log` scale, is drawn on the edge.
+        """
+        self._curves = curves
+        self._set_scale(measure, log)
+        edges = [edge for curve in curves for edge in (curve.values, *(curve.spread or ()))]
+        floor = _LEAST_R_SQUARED if measure.endswith("R²") else -math.inf
+        values = np.concatenate([[], *edges]).clip(floor, ceiling)
+        low, high = _decades_around(values) if log else _span_of(values, measure)
         defaults = (self.theme.muted, self.theme.accent, *self.theme.classes)
         lines = self.lines("curves", len(curves), linewidth=1.9, markersize=5)
-        top, bottom, bands, shades = 0.0, 0.0, [], []
+        bands, shades = [], []
         for index, (line, curve) in enumerate(zip(lines, curves, strict=True)):
-            xs, ys = np.asarray(curve.epochs, float), np.asarray(curve.values, float)
+            xs = np.asarray(curve.epochs, float)
             colour = curve.colour or defaults[index % len(defaults)]
-            line.set_data(xs, ys)
+            line.set_data(xs, np.clip(curve.values, low, high))
             line.set_color(colour)
             line.set_linestyle((0, (2.5, 1.5)) if curve.dashed else "-")
             line.set_marker("o")
             line.set_clip_on(False)
             line.set_markevery([-1] if len(xs) else None)
             line.set_zorder(3 if curve.dashed else 2)
-            top, epochs = max(top, ys.max(initial=0)), max(epochs, xs.max(initial=0))
-            bottom = min(bottom, ys.min(initial=0))
+            epochs = max(epochs, xs.max(initial=0))
             if curve.spread is not None:
-                low, high = (np.column_stack([xs, edge]) for edge in curve.spread)
-                bands.append(np.vstack([low, high[::-1]]))
+                under, over = (np.column_stack([xs, np.clip(e, low, high)]) for e in curve.spread)
+                bands.append(np.vstack([under, over[::-1]]))
                 shades.append(colour)
-                top, bottom = max(top, high[:, 1].max()), min(bottom, low[:, 1].min())
         self._bands.set_verts(bands)
         self._bands.set_facecolor(shades)
-        counted = measure == "mistakes"
-        self.axes.yaxis.get_major_locator().set_params(integer=counted)  # type: ignore[call-arg]
-        self.limit(
-            (0, max(epochs, 1)),
-            (-round_up(-bottom) if bottom else 0, round_up(max(top, 2 * counted) or 1)),
-        )
-        self.entitle("epoch", measure, {c.label: n for c, n in zip(curves, lines, strict=True)})
+        self.limit((0, max(epochs, 1)), (low, high))
+        title = f"{measure}, log scale" if log else measure
+        self.entitle("epoch", title, {c.label: n for c, n in zip(curves, lines, strict=True)})
         return self
+
+    def values_at(self, epoch: float) -> tuple[float, dict[str, float]]:
+        """The nearest epoch that was recorded, and the value there of each curve that has it."""
+        every = np.concatenate([[], *(curve.epochs for curve in self._curves)])
+        nearest = float(every[np.abs(every - epoch).argmin()]) if len(every) else 0.0
+        return nearest, {
+            curve.label: float(value)
+            for curve in self._curves
+            for value in np.asarray(curve.values)[np.asarray(curve.epochs) == nearest]
+        }
+
+    def _set_scale(self, measure: str, log: bool) -> None:
+        if self._scale == (measure, log):
+            return
+        self._scale, axis, most = (measure, log), self.axes.yaxis, self.most_ticks[1]
+        self.axes.set_ylim(math.e, math.pi)  # which suits either scale, and no plot
+        self.axes.set_yscale("log" if log else "linear")
+        axis.set_minor_locator(NullLocator())
+        if log:
+            axis.set_major_locator(LogLocator(numticks=most + 2))
+        else:
+            is_counted = measure == "mistakes"
+            axis.set_major_locator(MaxNLocator(most, steps=ROUND_STEPS, integer=is_counted))
+        if measure.endswith("accuracy"):
+            axis.set_major_formatter(lambda value, _: f"{short(100 * value)}%")
+        else:
+            axis.set_major_formatter(lambda value, _: short(value))
+
+
+def _span_of(values: Array, measure: str) -> Range:
+    bottom, top = values.min(initial=0), values.max(initial=0)
+    if measure == "mistakes":
+        top = max(top, 2)
+    elif measure.endswith(("accuracy", "R²")):
+        top = max(top, 1)
+    return -round_up(-bottom) if bottom else 0, round_up(top or 1)
+
+
+def _decades_around(values: Array) -> Range:
+    powers = np.log10(values[values > 0]) if (values > 0).any() else np.zeros(1)
+    top = math.ceil(powers.max())
+    bottom = min(max(math.floor(powers.min()), top - _MOST_DECADES), top - 1)
+    return 10.0**bottom, 10.0**top

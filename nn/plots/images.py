@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from matplotlib.text import Text
 
-from nn.arrays import Array
+from nn.arrays import Array, Indexes
 from nn.data import Problem
 from nn.data.handwriting import Stroke
 from nn.metrics import classes_of
@@ -35,6 +35,12 @@ def template(network: Network, column: int, unit: int) -> Array:
     for layer in reversed(network.layers[: column - 1]):
         mix = mix @ layer.weights
     return upright(mix)
+
+
+def worst_misread(problem: Problem, outputs: Array) -> Indexes:
+    """Among the `judged` rows, which `outputs` are for. The surest come first."""
+    wrong = np.flatnonzero(classes_of(outputs) != problem.dataset.targets[problem.judged.rows])
+    return wrong[np.argsort(-outputs[wrong].max(axis=1), kind="stable")[:MOST_MISREAD]]
 
 
 class Gallery(BlankPlot):
@@ -74,14 +80,22 @@ class Gallery(BlankPlot):
                 text.set_position((tile.x, tile.y + side / 2 + _CAPTION - 3))
         return self
 
+    def pixel_at(self, x: float, y: float) -> tuple[int, int] | None:
+        """Which image is at this place, and which of its pixels, counted from the top left."""
+        for index, tile in enumerate(self._tiles.tiles):
+            across, down = (x - tile.x) / tile.side + 0.5, (y - tile.y) / tile.side + 0.5
+            if 0 <= across < 1 and 0 <= down < 1:
+                side = len(tile.values)
+                return index, int(down * side) * side + int(across * side)
+        return None
+
     def show_weights(self, network: Network, most: int = 64) -> Self:
         return self.show([upright(row) for row in network.layers[0].weights[:most]])
 
     def show_misread(self, problem: Problem, outputs: Array) -> Self:
         """`outputs` are for the `judged` rows. A caption is the label, then the answer."""
         data, rows, answers = problem.dataset, problem.judged.rows, classes_of(outputs)
-        wrong = np.flatnonzero(answers != data.targets[rows])
-        wrong = wrong[np.argsort(-outputs[wrong].max(axis=1), kind="stable")[:MOST_MISREAD]]
+        wrong = worst_misread(problem, outputs)
         names = [(int(data.targets[rows[index]]), answers[index]) for index in wrong]
         images = [upright(data.features[rows[index]].astype(float)) for index in wrong]
         return self.show(

@@ -54,7 +54,15 @@ class Layout:
     def paths(self) -> list[Path]:
         return [Path(curve, [Path.MOVETO] + [Path.CURVE4] * 3) for curve in self.curves]
 
+    def neuron_at(self, x: float, y: float) -> Neuron | None:
+        for neuron, (across, down) in self.neurons.items():
+            if max(abs(x - across), abs(y - down)) <= self.tile / 2:
+                return neuron
+        return None
+
     def wire_at(self, x: float, y: float) -> Wire | None:
+        if self.neuron_at(x, y):
+            return None
         t = np.linspace(0, 1, 40)[:, None]
         blend = np.hstack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3])
         distances = np.linalg.norm(blend @ self.curves - (x, y), axis=2).min(axis=1)
@@ -76,7 +84,9 @@ def lay_out(
     """
     across = width - sum(labels)
     narrow = across / len(sizes) < 58
-    top = (84 if narrow else 52) * headed  # room for the page's buttons
+    top = 0  # room for the page's headings and buttons
+    if headed:
+        top = 24 if len(sizes) == 2 else 84 if narrow else 52
     room = height - top - 6
     most = int(np.clip(room // _LEAST_PITCH, 3, _MOST_SHOWN))
     slots = [size if size <= most else min(most, 8) for size in sizes]

@@ -45,6 +45,15 @@ def stride(problem: Problem) -> int:
     return 1 + len(problem.dataset) // _MOST_POINTS
 
 
+def present_classes(problem: Problem) -> dict[int, str]:
+    """By their numbers. A class whose points have all been erased is left out."""
+    data = problem.dataset
+    if not (data.classes and len(data)):  # a model without its rows still has its regions
+        return dict(enumerate(data.classes))
+    present = problem.kept("classes", None, lambda: np.unique(data.targets).astype(int).tolist())
+    return {index: data.classes[index] for index in present}
+
+
 def point_groups(problem: Problem, theme: Theme) -> tuple[Indexes, list[tuple[Any, str]]]:
     """Each row's group, and each group's colour and marker."""
     data = problem.dataset
@@ -68,6 +77,8 @@ class MapPlot(Plot):
         self._dashes.set(edgecolor=self.theme.accent, linewidth=2, linestyle="--")
         self._styled: object = None
         self._members: list[Indexes] = []
+        self._drawn: list[Indexes] = []  # those of the members that are on the plot
+        self._points: Array = np.empty((0, 2))
 
     def shade_classes(
         self, xs: Array, ys: Array, activation: Activation, last: Pass, hard: bool
@@ -116,23 +127,36 @@ class MapPlot(Plot):
             self._style_points(problem)
         count = len(self._members) // 2
         lines = self.lines("points", 2 * count if test else count)
-        for line, rows in zip(lines, self._members, strict=False):
+        self._points, self._drawn = points, self._members[: len(lines)]
+        for line, rows in zip(lines, self._drawn, strict=True):
             line.set_data(points[rows].T)
         if problem.regression and count > 1:
             low, high = (brief(end, 3) for end in target_span(problem))
             return {f"{problem.dataset.target_name}: {low}": lines[0], high: lines[count - 1]}
-        name = problem.dataset.target_name
-        labels = [
-            f"{name}: {c}" if name != "y" and not i else c
-            for i, c in enumerate(problem.dataset.classes)
-        ]
-        held_out = {"hollow: test": lines[count]} if test and len(problem.test.rows) else {}
-        return {**dict(zip(labels, lines, strict=False)), **held_out}
+        legend: dict[str, Artist] = {}
+        for index, label in present_classes(problem).items():
+            is_first_of_named = not legend and problem.dataset.target_name != "y"
+            legend[f"{problem.dataset.target_name}: {label}" if is_first_of_named else label] = (
+                lines[index]
+            )
+        if test and len(problem.test.rows):
+            legend["hollow: test"] = lines[count]
+        return legend
+
+    def row_at(self, problem: Problem, x: float, y: float) -> int | None:
+        """The dataset's row whose point is at this place, in CSS pixels."""
+        drawn = np.concatenate(self._drawn)
+        found = self.nearest(self._points[drawn], x, y)
+        return None if found is None else int(drawn[found]) * stride(problem)
 
     def _style_points(self, problem: Problem) -> None:
         groups, styles = point_groups(problem, self.theme)
         every = stride(problem)
-        size = float(np.clip(30 / max(len(groups), 1) ** 0.27, 4, 10))
+        places = (
+            len({row.tobytes() for row in problem.features[::every]}) * every
+        )  # rows may repeat
+        room = np.clip(np.sqrt(self.box[2] * self.box[3]) / 320, 0.85, 1.4)
+        size = float(room * np.clip(30 / max(places, 1) ** 0.27, 4, 12))
         paper, by_heat = self.theme.paper, problem.regression and len(styles) > 1
         lines = iter(self.lines("points", 2 * len(styles), linestyle="none"))
         self._styled, self._members = problem.preparation, []

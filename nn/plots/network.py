@@ -9,9 +9,10 @@ from matplotlib.colors import to_rgba_array
 from matplotlib.path import Path
 from matplotlib.transforms import IdentityTransform
 
+from nn.activations import sigmoid
 from nn.arrays import Array
 from nn.data import Problem
-from nn.data.text import excerpt
+from nn.data.text import excerpts
 from nn.network import Network
 from nn.plots.base import BlankPlot, Sheet
 from nn.plots.grid import plane_of
@@ -21,12 +22,21 @@ from nn.plots.layout import Layout, Wire, lay_out
 from nn.plots.theme import ramp
 from nn.plots.tiles import Tile, Tiles
 
-_CHARACTER_WIDTH = 7
+CHARACTER_WIDTH = 7
+_LONGEST_NAME = 24
 
 
 def input_labels(problem: Problem) -> tuple[str, ...]:
     side = problem.dataset.image_side
     return (f"{side}×{side}",) if side else problem.input_names
+
+
+def output_labels(problem: Problem, network: Network) -> tuple[str, ...]:
+    if len(problem.dataset.classes) != 2:
+        return problem.output_names
+    second = excerpts(problem.dataset.classes, _LONGEST_NAME - len("chance of "))[1]
+    is_chance = network.layers[-1].activation is sigmoid
+    return (f"chance of {second}" if is_chance else f"high for {second}",)
 
 
 class NetworkPlot(BlankPlot):
@@ -57,16 +67,16 @@ class NetworkPlot(BlankPlot):
         *,
         chosen: Neuron | None = None,
         lit: Collection[Wire] = (),
-        lit_layer: int = 0,
         image: Array | None = None,
     ) -> Self:
         """`chosen` is shown even in a layer too wide to draw whole. If some wires are `lit`,
-        or all that lead into `lit_layer`, the others fade.
+        the others fade.
 
         For pictures, one `image` stands for all the inputs, and a tile is a neuron's `template`.
         """
         pictures, theme = bool(problem.dataset.image_side), self.theme
-        labels = self._room(input_labels(problem)), self._room(problem.output_names)
+        names = input_labels(problem), output_labels(problem, network)
+        labels = self._room(names[0]), self._room(names[1])
         sources = [] if pictures or problem.terms else problem.preparation.encoder.sources
         plotted = tuple(index for index, feature in enumerate(sources) if feature in axes)
         sizes = (1, *network.sizes[1:]) if pictures else network.sizes
@@ -74,7 +84,6 @@ class NetworkPlot(BlankPlot):
         if layout is not self.layout:
             self.layout = layout
             self._wires.set_paths(layout.paths)
-        lit = {*lit, *(wire for wire in layout.wires if wire[0] == lit_layer)}
         self._draw_wires(layout, network, lit, pictures)
         self._draw_biases(layout, network)
         self._tiles.tiles = []
@@ -92,11 +101,11 @@ class NetworkPlot(BlankPlot):
                     ends = theme.neutral, theme.colour(unit)
             self._tiles.tiles.append(Tile(x, y, layout.tile, heat, ramp(theme, *ends)))
         if self.sheet.titled:
-            self._write_names(layout, problem)
+            self._write_names(layout, *(excerpts(each, _LONGEST_NAME) for each in names))
         return self
 
     def _room(self, names: tuple[str, ...]) -> int:
-        wanted = 16 + _CHARACTER_WIDTH * max(map(len, names))
+        wanted = 16 + CHARACTER_WIDTH * max(map(len, names))
         return int(np.clip(wanted, 30, self.sheet.width * (0.3 if self.sheet.titled else 0.22)))
 
     def _draw_wires(
@@ -141,25 +150,16 @@ class NetworkPlot(BlankPlot):
             half = float(np.abs(network.parameters).max()) / 2 or 1
         return np.abs(values) / (np.abs(values) + half), self._signs[(values > 0).astype(np.intp)]
 
-    def _write_names(self, layout: Layout, problem: Problem) -> None:
+    def _write_names(self, layout: Layout, inputs: list[str], outputs: list[str]) -> None:
         for text in list(self.axes.texts):
             text.remove()
         style: dict[str, Any] = {"color": self.theme.ink, "size": 11, "parse_math": False}
         gap, last = layout.tile / 2 + 6, len(layout.columns) - 1
         for (column, unit), (x, y) in layout.neurons.items():
             if column == 0:
-                self.axes.text(
-                    x - gap,
-                    y,
-                    excerpt(input_labels(problem)[unit]),
-                    ha="right",
-                    va="center",
-                    **style,
-                )
+                self.axes.text(x - gap, y, inputs[unit], ha="right", va="center", **style)
             elif column == last:
-                self.axes.text(
-                    x + gap, y, excerpt(problem.output_names[unit]), va="center", **style
-                )
+                self.axes.text(x + gap, y, outputs[unit], va="center", **style)
         for column, (count, y) in layout.more.items():
             self.axes.text(layout.columns[column], y, f"+{count}", ha="center", **style)
         self.invalidate()

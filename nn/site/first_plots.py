@@ -18,10 +18,10 @@ _THEMES = {"light": LIGHT, "dark": DARK}
 _RATIO = 1.5  # pixels to a CSS pixel
 # canvas: its heights, and its widths as multiples of those
 _SIZES = {
-    "plot-data": ((320, 450), (0.82, 1.06)),
-    "plot-network": ((350, 560), (0.92, 1.25, 1.52, 1.9)),
-    "plot-history": ((115, 168), (2.0, 2.7, 3.5)),
-    "plot-activation": ((80,), (1.75, 4.2)),
+    "plot-data": ((310, 410), (1.0, 1.3)),
+    "plot-network": ((305, 415), (1.0, 1.38, 1.8, 2.4)),
+    "plot-history": ((125, 165), (0.95, 1.9, 2.5, 3.2)),
+    "plot-activation": ((80,), (1.45, 2.0)),
 }
 
 
@@ -52,7 +52,7 @@ def stylesheet(app: str) -> str:
     """Later rules win, and they are those of larger frames and of the dark theme."""
     rules = []
     for picture in _pictures():
-        size = f"(height >= {picture.least_height:.0f}px)"
+        size = f"(height >= {picture.least_height / 16:.1f}rem)"
         shape = f"(aspect-ratio >= {picture.least_aspect:.2f})"
         image = f'background-image: url("{app}/{picture.path}")'
         selector = f"[data-first-plots] #{picture.canvas}"

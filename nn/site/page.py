@@ -16,7 +16,7 @@ from nn.lab.engine.jobs import DATA_DIRS
 from nn.lab.engine.sweeps import SWEEPS
 from nn.lab.features.exports import PLOTS
 from nn.lab.features.tabs import TABS
-from nn.lab.settings.catalog import SOURCES
+from nn.lab.settings.catalog import FEATURED, GALLERY, SOURCES
 from nn.lab.settings.declarations import SETTINGS
 from nn.lab.settings.lessons import LESSONS
 from nn.lab.settings.suggestions import resolve
@@ -42,7 +42,14 @@ _MODULES = (
     "storage.js",
     "vault.js",
 )  # loader.js's
-_PAGE_IMPORTS = ("address.py", "dom.py", "gestures.py", "worker_client.py")
+_PAGE_IMPORTS = (
+    "address.py",
+    "dom.py",
+    "gestures.py",
+    "pointing.py",
+    "viewing.py",
+    "worker_client.py",
+)
 _SERVED = ("loader.js", "pyodide.js", "page.py", "worker.py", "icon.svg", *_MODULES, *_PAGE_IMPORTS)
 _PLUGINS = ("codemirror", "deprecations-manager", "donkey", "error", "py-editor", "py-game",
             "py-terminal")  # fmt: skip
@@ -89,6 +96,8 @@ def index(app: str, runtime: str, packed: Path) -> bytes:
         settings=SETTINGS,
         opening=resolve({}).settings,
         sources=SOURCES,
+        featured=FEATURED,
+        gallery=GALLERY,
         letters=LETTERS,
         tabs=TABS,
         lessons=LESSONS,

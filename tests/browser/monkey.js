@@ -8,7 +8,7 @@ async ([count, seed, table]) => {
   window.print = HTMLAnchorElement.prototype.click = Element.prototype.setPointerCapture = () => {};
 
   for (let done = 0; done < count; done++) {
-    const all = document.querySelectorAll("button, select, input, summary, [data-pointer]");
+    const all = document.querySelectorAll("button, select, input, summary, .frame");
     const reachable = [...all].filter((e) => e.checkVisibility() && !e.matches(":disabled, [readonly]"));
     // Kinds first, or the many datasets and neurons would crowd out all the rest.
     const kind = (e) => e.name || (e.dataset.change === "set" && e.id) || e.dataset.click || e.dataset.change || e.id;
@@ -25,15 +25,17 @@ async ([count, seed, table]) => {
       const { min, max } = element;
       element.value = element.type === "range" ? +min + random() * (max - min) : pick(words);
       fire(element, "input", "change");
-    } else if (element.matches("[data-pointer]")) {
+    } else if (element.matches(".frame")) {
       const box = element.getBoundingClientRect();
       for (const type of ["pointerdown", "pointermove", "pointerup"]) {
         const at = { clientX: box.x + random() * box.width, clientY: box.y + random() * box.height };
-        element.dispatchEvent(new PointerEvent(type, { bubbles: true, ...at }));
+        element.dispatchEvent(new PointerEvent(type, { bubbles: true, isPrimary: true, ...at }));
       }
     } else element.click();
     if (random() < 0.5) await new Promise(requestAnimationFrame);
   }
   document.querySelectorAll("dialog").forEach((dialog) => dialog.close());
   document.querySelectorAll(":popover-open").forEach((popover) => popover.hidePopover());
+  for (const _ of ["an enlarged plot", "presenting"])
+    document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "Escape", bubbles: true }));
 }

@@ -82,7 +82,7 @@ def test_it_trains_exports_shares_and_then_works_with_the_server_gone(
     assert all(count_of(pixels, colour) > 100 for colour in LIGHT.classes[:3])
 
     assert nn.Model.from_json(saved_by(tab, "save-model")).network.sizes == (4, 6, 3)
-    picture = Image.open(io.BytesIO(saved_by(tab.click("export"), "export-data-png")))
+    picture = Image.open(io.BytesIO(saved_by(tab.click("file").click("export"), "export-data-png")))
     assert count_of(np.asarray(picture.convert("RGB"), int), LIGHT.classes[2]) > 100
     tab.evaluate("() => document.getElementById('export-menu').hidePopover()")
     link = tab.click("share").read("share-link", "value").partition("#")[2]

@@ -13,7 +13,9 @@ def tour(lab):
     lab.open("dataset=xor&model=perceptron&speed=max&solved=1&task=Try+it").train()
     lab.page.evaluate("document.querySelectorAll('details').forEach(more => more.open = true)")
     yield "perceptron"
-    lab.open("dataset=drawn&layers=12,3,3,3,3,3&speed=max&epochs=3").train().click("neuron-1.0")
+    lab.open("dataset=drawn&layers=12,3,3,3,3,3&speed=max&epochs=3").train().tab("network").click(
+        "neuron-1.0"
+    )
     yield "drawing"
     lab.tab("compare").click("pin").click("trial-activation")
     lab.page.get_by_text("Finished").wait_for()
@@ -30,7 +32,9 @@ def tour(lab):
     yield "predictions"
     lab.select("target", "1").tab("evaluate")
     yield "regression"
-    for opener in ("share", "lessons", "export", "paste", "help-button"):
+    lab.open("at=3").tab("network")
+    openers = "share lessons file export paste help-button all-datasets view inputs enlarge-history"
+    for opener in openers.split():
         lab.click(opener)
         yield opener
         lab.page.keyboard.press("Escape")

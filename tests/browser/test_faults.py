@@ -15,6 +15,7 @@ from scripts.browser import chromium_path, launch_chromium
 FILES = [
     "loader.js", "apple.js", "downloads.js", "guard.js", "responses.js", "site.js", "storage.js",
     "vault.js", "pyodide.js", "page.py", "address.py", "gestures.py", "worker_client.py", "dom.py",
+    "pointing.py", "viewing.py",
     "worker.py", "nn.zip", "core.js", "core-*.js", "error-*.js", "micropython.mjs",
     "micropython.wasm", "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json",
     "python_stdlib.zip", "*.whl",

@@ -68,8 +68,8 @@ def test_they_nearly_fill_their_frames_in_any_window(new_tab):
         lab.page.set_viewport_size({"width": width, "height": height})
         for canvas, file in pictures(lab).items():
             across, up = map(int, re.search(r"(\d+)x(\d+)\.webp", file).groups())
-            box = lab[canvas].bounding_box()
-            assert 0.8 < (box["width"] / box["height"]) / (across / up) < 1.25, (width, canvas)
+            if box := lab[canvas].bounding_box():  # a phone shows only some
+                assert 0.8 < (box["width"] / box["height"]) / (across / up) < 1.25, (width, canvas)
 
 
 def test_they_never_stand_for_other_settings(new_tab):

@@ -57,7 +57,7 @@ def test_a_reload_gives_the_same_screen_and_undo_still_works(lab):
 
 def test_each_entry_is_as_it_was_left(lab):
     screens = [screen(lab.open("dataset=mnist&speed=max&epochs=1").train())]
-    screens.append(screen(lab.click("set-dataset-iris").train()))
+    screens.append(screen(lab.pick("iris").train()))
     screens.append(screen(lab.click("reset").click("step").click("step")))
     lab.page.evaluate("location.hash = 'dataset=xor&speed=max'")
     expect(lab["set-dataset-xor"]).to_be_checked()
@@ -79,7 +79,7 @@ def test_one_undo_brings_a_table_back_and_prose_changes_nothing(lab):
     lab.page.keyboard.press("Control+Shift+z")
     expect(lab["own-name"]).to_have_text("model.json")
     lab.click("undo")["set-rate"].press("Control+z")  # in a field, that is the field's own
-    lab["paste"].click()
+    lab.click("paste")
     lab["pasted"].fill("Hi Anna,\nThe meeting has moved to Tuesday, at ten.\nBest wishes, Tom")
     lab.page.get_by_role("button", name="Use this table").click()
     assert "reads like prose" in lab.wait().message
@@ -87,9 +87,9 @@ def test_one_undo_brings_a_table_back_and_prose_changes_nothing(lab):
 
 
 def test_a_refused_file_changes_nothing(lab):
-    lab.open("").upload("upload", "a.csv", samples.as_csv()).click("set-dataset-iris")
+    lab.open("").upload("upload", "a.csv", samples.as_csv()).pick("iris")
     assert "one class" in lab.upload("upload", "b.csv", "p,q\n1.5,yes\n2,yes\n3,yes").message
-    lab.click("set-dataset-table")
+    lab.pick("table")
     assert (lab.number("rows"), lab["target"].locator("option").count()) == (90, 6)
     lab.upload("upload", "b.csv", "p,r,q\n1.5,4,yes\n2,1,yes\n3.5,7,yes").click("choose-columns")
     assert lab.select("target", "0").number("rows") == 3
@@ -166,7 +166,7 @@ def test_the_pocket_is_the_same_for_whoever_follows_the_link(lab):
 
 
 def test_back_closes_share(lab):
-    lab.open("dataset=moons").click("set-dataset-iris").click("share")
+    lab.open("dataset=moons").pick("iris").click("share")
     lab.page.keyboard.press("Control+z")  # not behind the dialog
     expect(lab.wait()["set-dataset-iris"]).to_be_checked()
     expect(go(lab, -1)["share-dialog"]).to_be_hidden()
@@ -183,9 +183,9 @@ def test_edits_too_many_for_a_link_outlast_a_reload(lab):
 
 
 def test_arrowing_through_datasets_and_dragging_are_each_one_step(lab):
-    lab.open("dataset=and").click("step")["set-dataset-and"].focus()
-    for _ in range(5):
-        lab.page.keyboard.press("ArrowRight")
+    lab.open("dataset=xor").click("step")["set-dataset-xor"].focus()
+    for key in ("Right", "Right", "Right", "Left", "Left"):
+        lab.page.keyboard.press(f"Arrow{key}")
         lab.wait()
     expect(lab["set-dataset-circles"]).to_be_checked()
     box = lab.reveal("set-noise").bounding_box()
@@ -196,7 +196,7 @@ def test_arrowing_through_datasets_and_dragging_are_each_one_step(lab):
         lab.wait()
     lab.page.mouse.up()
     expect(lab.wait().click("undo")["set-noise"]).to_have_value("0.04")
-    expect(go(lab, -3)["set-dataset-and"]).to_be_checked()
+    expect(go(lab, -3)["set-dataset-xor"]).to_be_checked()
     assert lab.number("epoch") == 1
 
 

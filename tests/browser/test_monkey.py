@@ -15,6 +15,8 @@ json.dumps({key: x.kind.write(getattr(s, key)) for key, x in SETTINGS.items() if
 """
 SHOWN = """key => {
     const own = document.getElementById(`set-${key}`);
+    if (key === "dataset")
+        return document.querySelector("[name=dataset]:checked, .entry[aria-current=true]").value;
     if (own) return own.type === "checkbox" ? String(+own.checked) : own.value;
     return [...document.getElementsByName(key)].filter(e => e.checked).map(e => e.value).join();
 }"""

@@ -46,9 +46,9 @@ def test_all_that_the_page_offers_works_with_no_network(visit, tmp_path):
     saved = {url.removeprefix(visit.site.url) for url in saved_paths(visit)}
     assert {path.relative_to(tmp_path).as_posix() for path in offered} <= saved
     lab = go_offline_and_reload(visit)
-    assert lab.click("set-dataset-wine").train().number("test-score") > 0.9
-    assert lab.click("set-dataset-mnist").number("rows") == 12_000
-    lab["paste"].click()
+    assert lab.pick("wine").train().number("test-score") > 0.9
+    assert lab.pick("mnist").number("rows") == 12_000
+    lab.click("paste")
     lab["pasted"].fill(samples.as_csv())
     lab.page.get_by_role("button", name="Use this table").click()
     assert lab.wait().train().number("rows") == 90
@@ -103,7 +103,7 @@ def test_the_only_open_tab_keeps_its_files_through_a_redeploy(visit, tmp_path):
     redeploy(tmp_path, runtime_too=True)
     visit.page.evaluate("navigator.serviceWorker.getRegistration().then(found => found.update())")
     wait_until_saved(visit, tmp_path)
-    assert visit.click("set-dataset-wine").number("rows") == 178
+    assert visit.pick("wine").number("rows") == 178
     assert visit.upload("upload", "t.csv", samples.as_csv()).number("rows") == 90
     visit.page.reload()
     assert visit.wait().page.title().startswith("New")
@@ -116,9 +116,9 @@ def test_without_a_service_worker_an_outdated_tab_asks_for_a_reload(quick_browse
     with Site(tmp_path) as site, quick_browser.new_context(service_workers="block") as context:
         lab = Driver(context, site).open("")
         site.faults["cancer*"] = "unreachable"
-        assert "Check the connection" in lab.click("set-dataset-cancer").message
+        assert "Check the connection" in lab.pick("cancer").message
         redeploy(tmp_path)
-        assert lab.click("set-dataset-wine").number("rows") == 178
+        assert lab.pick("wine").number("rows") == 178
         redeploy(tmp_path, runtime_too=True)
         assert "Reload the page" in lab.upload("upload", "t.csv", samples.as_csv()).message
         assert lab.number("rows") == 178
@@ -133,7 +133,7 @@ def test_a_redeploy_is_picked_up_whole_and_only_at_the_next_visit(visit, tmp_pat
     wait_until_saved(other, tmp_path)
     assert not [path for path in lab.site.requests if "/runtime/" in path]
     assert (lab.page.title(), lab.number("epoch")) == ("Perceptron Lab", 1)
-    assert lab.click("set-dataset-wine").number("rows") == 178  # from its own, older, files
+    assert lab.pick("wine").number("rows") == 178  # from its own, older, files
     assert go_offline_and_reload(lab).page.title().startswith("New")
 
 

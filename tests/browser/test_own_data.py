@@ -27,12 +27,12 @@ def test_readers_and_digits_are_fetched_only_when_needed_and_may_fail(new_tab):
     lab = new_tab().open("").click("step")
     assert not [path for path in lab.site.requests if "extras" in path or ".bin" in path]
     lab.site.faults["mnist.npz"] = "cut short"
-    assert "Could not download MNIST" in lab.click("set-dataset-mnist").message
+    assert "Could not download MNIST" in lab.pick("mnist").message
     expect(lab["set-dataset-circles"]).to_be_checked()
     assert lab.number("epoch") == 1
     lab.site.faults.clear()
     lab.complaints[:] = [each for each in lab.complaints if "Failed to load resource" not in each]
-    assert lab.click("set-dataset-mnist").number("rows") == 12_000
+    assert lab.pick("mnist").number("rows") == 12_000
 
 
 def test_a_table_is_previewed_trained_on_and_its_words_stay_text(trained):
@@ -72,7 +72,7 @@ def test_workbooks_windows_text_pasting_and_dropping(lab):
     ):
         assert lab.open("").upload("upload", "data", content).number("rows") == 9
         expect(lab["data-x"]).to_have_text("größe")
-    lab["paste"].click()
+    lab.click("paste")
     lab["pasted"].fill("a\tb\n1.5\tx\n2\ty\n7\tx")
     lab.page.get_by_role("button", name="Use this table").click()
     assert lab.wait().number("rows") == 3

@@ -39,13 +39,13 @@ def test_a_line_tells_its_weight_and_a_click_edits_it(lab):
     start, end = (lab[name].bounding_box() for name in ("neuron-1.0", "neuron-2.0"))
     middle = (start["x"] + start["width"] + end["x"]) / 2, end["y"] + end["height"] / 2
     lab.page.mouse.move(*middle)
-    expect(lab["tip"]).to_have_text("weight −1.25")
+    expect(lab["tip-network"]).to_have_text("weight −1.25")
     lab.page.mouse.click(*middle)
     expect(lab["weight-w2.1.1"]).to_be_focused()
 
 
 def test_a_wide_layer_is_summarised_and_every_weight_is_in_reach(lab):
-    lab.open("layers=100,3").select("neuron-menu", "1.99")
+    lab.open("layers=100,3").click("more-1").select("neuron-menu", "1.99")
     expect(lab["overlay"]).to_contain_text("+93")
     expect(lab["neuron-1.99"]).to_be_visible()
     lab.select("neuron-menu", "2.2").select("weights-page", "6").type("weight-w2.3.100", "2.5")
@@ -62,7 +62,7 @@ def test_layers_and_neurons_are_added_in_place(lab):
 def test_hidden_space_and_the_activation_plot(lab):
     flat, tanh = lab.open("dataset=xor&at=40").picture("plot-data"), lab.picture("plot-activation")
     lab.select("set-space", "1")
-    expect(lab["data-x"]).to_have_text("mix of neurons that decides the answer")
+    expect(lab["data-x"]).to_have_text("direction that decides the answer")
     assert (lab.picture("plot-data") != flat, lab.number("epoch")) == (True, 40)
     assert lab.select("set-activation", "relu").picture("plot-activation") != tanh
 
@@ -100,7 +100,7 @@ def test_data_controls_and_view_toggles(lab):
 def test_drawing_erasing_and_sharing_points(lab):
     lab.open("dataset=drawn&speed=max").page.get_by_role("button", name="Clear").click()
     expect(lab["train"]).to_be_disabled()
-    spots = {"A": (120, 60), "B": (120, 250), "C": (280, 60), "D": (280, 250), "erase": (120, 250)}
+    spots = {"A": (120, 60), "B": (120, 200), "C": (280, 60), "D": (280, 200), "erase": (120, 200)}
     for pen, (x, y) in spots.items():
         lab.click(f"pen-{pen}")["data-frame"].click(position={"x": x, "y": y})
     expect(lab["rows"]).to_have_attribute("data-value", "3")
@@ -132,11 +132,11 @@ def test_the_timeline_rewinds_and_resumes(lab):
 
 
 def test_back_and_forward(lab):
-    lab.open("dataset=moons").click("step").click("set-dataset-iris").click("set-model-perceptron")
+    lab.open("dataset=moons").click("step").pick("iris").click("set-model-perceptron")
     lab.page.go_back()
     expect(lab["set-model-mlp"]).to_be_checked()
     lab.page.go_back()
-    expect(lab["set-dataset-moons"]).to_be_checked()
+    expect(lab["all-datasets"]).to_have_text("Moons")
     expect(lab["epoch"]).to_have_text("1")
     lab.page.go_forward()
     expect(lab["rows"]).to_have_attribute("data-value", "150")

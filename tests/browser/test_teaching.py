@@ -150,17 +150,17 @@ def test_reading_handwriting(lab):
     expect(lab.click("lesson-next")["lesson"]).to_be_hidden()
 
 
-def test_stages_light_the_diagrams_and_all_of_them_print(lab):
+def test_stages_light_the_diagram_and_all_of_them_print(lab):
     lab.open("dataset=xor&layers=2&optimizer=sgd&batch=1").tab("steps")
-    pictures = {
-        (walk(lab, 1) and lab.picture("plot-steps"), lab.picture("plot-network")) for _ in range(3)
-    }
-    assert (len({own for own, _ in pictures}), len({main for _, main in pictures})) == (3, 3)
+    assert len({walk(lab, 1) and lab.picture("plot-steps") for _ in range(3)}) == 3
     lab["chain"].locator("summary").click()
     expect(lab.select("chain-menu", "b2.1")["chain-lines"]).to_contain_text("The two agree")
     promised = float(lab.page.locator('[data-of="b2.1"]').get_attribute("data-value"))
-    assert lab.click("stage-apply").select("neuron-menu", "2.0").number("weight-b2.1") == promised
-    lab.page.emulate_media(media="print")
+    assert (
+        lab.click("stage-apply").tab("network").click("neuron-2.0").number("weight-b2.1")
+        == promised
+    )
+    lab.tab("steps").page.emulate_media(media="print")
     expect(lab.page.locator(".stage:visible")).to_have_count(10)
     expect(lab["train"]).to_be_hidden()
     lab.page.emulate_media(media="screen")

@@ -12,7 +12,7 @@ CANVASES = ("plot-data", "plot-history", "plot-network")
 
 
 def test_an_mlp_learns_iris_while_the_plots_move(lab):
-    lab.open("").click("set-dataset-iris")
+    lab.open("").pick("iris")
     assert (lab.state, lab.number("rows")) == ("ready", 150)
     expect(lab["data-note"]).to_contain_text("slice")
     expect(lab["credit"]).to_contain_text("Fisher")
@@ -40,7 +40,7 @@ def test_the_perceptron_fails_on_xor_and_the_mlp_solves_it(lab):
 
 @pytest.mark.parametrize("dataset", SOURCES)
 def test_each_dataset_is_learned_with_its_defaults(lab, dataset):
-    lab.open("speed=max").click(f"set-dataset-{dataset}").train()
+    lab.open("speed=max").pick(dataset).train()
     score = lab.number("train-score" if dataset == "drawn" else "test-score")
     assert score >= (0.95 if SOURCES[dataset].generated else 0.9)
 

@@ -19,6 +19,7 @@ _MOST_INPUTS_TO_PROVE = 40
 class Finding(NamedTuple):
     fact: str
     advice: str = ""
+    needs: tuple[str, ...] = ("model", "training")  # the groups of controls that the advice names
 
 
 def diagnose(run: Run, done: bool) -> str:
@@ -34,9 +35,11 @@ def diagnose(run: Run, done: bool) -> str:
     ]
     checks += [_overfits, _verdict if done else _constant]
     found = next(filter(None, (check(run) for check in checks)), None) if run.now.examined else None
+    if found is None:
+        return ""
     # Advice is no use to someone whose teacher has hidden the controls.
-    can_act = not {"model", "training"} & set(run.start.hide)
-    return " ".join(found if can_act else found[:1]).strip() if found else ""
+    is_out_of_reach = set(found.needs) & set(run.start.hide)
+    return found.fact if is_out_of_reach else f"{found.fact} {found.advice}".strip()
 
 
 def _losses(run: Run) -> list[float]:
@@ -56,10 +59,12 @@ def _cannot_start(run: Run) -> Finding | None:
         return None
     if run.opened:
         return Finding(
-            "This model came without its rows.", "Use it under Predict, or open its table."
+            "This model came without its rows.",
+            "Use it under Predict, or open its table.",
+            ("tabs", "data"),
         )
     if run.start.dataset == "drawn":
-        return Finding(f"{obstacle}.", "Pick a class and click the plot to add points.")
+        return Finding(f"{obstacle}.", "Pick a class and click the plot to add points.", ("data",))
     return Finding(f"{obstacle}.")
 
 
@@ -72,7 +77,9 @@ def _diverged(run: Run) -> Finding | None:
         return Finding(f"{stopped}: {cause}.", "Lower the penalty.")
     if _unscaled(run):
         advice = "Turn on scaling, or lower the rate."
-        return Finding(f"{stopped}: the inputs are large for this rate.", advice)
+        return Finding(
+            f"{stopped}: the inputs are large for this rate.", advice, ("data", "training")
+        )
     return Finding(f"{stopped}: a learning rate of {s.rate:g} is too large.", "Lower it.")
 
 
@@ -193,6 +200,7 @@ def _overfits(run: Run) -> Finding | None:
         f"It is overfitting: the test loss has risen since epoch {epochs[best]:.0f} while the "
         "training loss fell.",
         "Try an L2 penalty, fewer neurons or more rows.",
+        ("data", "model", "training"),
     )
 
 
@@ -214,10 +222,14 @@ def _verdict(run: Run) -> Finding:
     if (test or train).score >= 0.9 and not _is_stuck(run):
         return Finding(f"It has learned the pattern: {result}.")
     if train.score >= max(0.9, (test or train).score + 0.08) and not _is_stuck(run):
-        return Finding(f"It fits its training rows, but {result}.", "More data may help.")
+        return Finding(
+            f"It fits its training rows, but {result}.", "More data may help.", ("data",)
+        )
     if _is_stuck(run) and _unscaled(run):
         return Finding(
-            f"It has not learned: {result}, and its inputs are large.", "Turn on scaling."
+            f"It has not learned: {result}, and its inputs are large.",
+            "Turn on scaling.",
+            ("data",),
         )
     losses = _losses(run)
     if losses[-1] < 0.95 * losses[(len(losses) - 1) * 3 // 4]:
@@ -225,7 +237,9 @@ def _verdict(run: Run) -> Finding:
     if _is_stuck(run):
         fact = f"It does little better than ignoring its inputs: {result}."
         if run.start.dataset == OWN:
-            return Finding(fact, "Check the columns: do these inputs bear on the target?")
+            return Finding(
+                fact, "Check the columns: do these inputs bear on the target?", ("tabs",)
+            )
         return Finding(fact, "Try another learning rate, or more neurons.")
     is_held_back = run.settings.l1 or run.settings.l2
     return Finding(

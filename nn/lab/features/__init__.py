@@ -18,6 +18,7 @@ from typing import Any
 
 from nn.lab.context import Lab
 from nn.lab.features import (
+    activation,
     diagram,
     digit_pad,
     exports,
@@ -28,10 +29,12 @@ from nn.lab.features import (
     main_plot,
     point_editor,
     progress,
+    recipe,
     sharing,
     single_layer,
     status,
     tabs,
+    tips,
     transport,
     undo,
 )
@@ -39,8 +42,8 @@ from nn.lab.state import State
 from nn.lab.ui.screen import Screen
 
 ALWAYS_THERE = (
-    diagram, digit_pad, exports, files, form, inspector, lesson, main_plot, point_editor, progress,
-    sharing, single_layer, status, tabs, transport, undo,
+    activation, diagram, digit_pad, exports, files, form, inspector, lesson, main_plot,
+    point_editor, progress, recipe, sharing, single_layer, status, tabs, tips, transport, undo,
 )  # fmt: skip
 
 Handler = Callable[[Lab, str, Any], Any]

@@ -7,7 +7,7 @@ from nn.data import Table, TableError, guess_plan
 from nn.data.tables import Plan
 from nn.data.text import excerpt
 from nn.lab.addresses import as_linked, opened_run
-from nn.lab.context import Command, Lab, Outcome
+from nn.lab.context import Lab
 from nn.lab.engine import build, uploads
 from nn.lab.engine.jobs import Job, JobStatus, RefusalError, Upload
 from nn.lab.engine.sources import UnusableTableError, fetched_dataset, title_of
@@ -16,7 +16,7 @@ from nn.lab.settings.catalog import OWN, SOURCES
 from nn.lab.settings.declarations import SETTINGS, Effect
 from nn.lab.settings.suggestions import choose, resolve
 from nn.lab.state import BareModel, KeptFile, OwnTable, Remark, State
-from nn.lab.transitions import restarted, selected
+from nn.lab.transitions import restarted, with_tab
 from nn.lab.ui.formats import count
 from nn.lab.ui.markup import options
 from nn.lab.ui.screen import Screen
@@ -114,7 +114,7 @@ def _with_rows_for_model(lab: Lab, own: OwnTable, model: KeptFile) -> Job[State]
     return replace(state, remark=Remark(f"{closed} {state.remark.text}"))
 
 
-def on_columns(lab: Lab, *_: str) -> State | Outcome:
+def on_columns(lab: Lab, *_: str) -> State:
     """Take up a refused table after all, to choose its target and roles."""
     if not isinstance(lab.refusal, UnusableTableError):
         return lab.state
@@ -122,7 +122,7 @@ def on_columns(lab: Lab, *_: str) -> State | Outcome:
     state = replace(lab.state, own=lab.refusal.table, remark=remark)
     if lab.settings.dataset == OWN:
         state = restarted(lab, state, {"speed": lab.settings.speed})
-    return Outcome(selected(state, tab="table"), (Command("scroll", "tabs"),))
+    return with_tab(state, "table")
 
 
 def on_target(lab: Lab, _: str, index: str) -> State:
@@ -158,7 +158,7 @@ def _adopting(lab: Lab, state: State, file: KeptFile) -> Job[State]:
         own = replace(table, plan=plan, is_usable=True) if table and plan else BareModel(file)
         state, source = replace(state, own=own), lab.sources.source(own)
         if not plan:
-            state = selected(state, tab="predict")
+            state = with_tab(state, "predict")
             sentences.append("Use it under Predict, or open its table to train on.")
         if table and not plan:
             sentences.append(f"It does not fit {title_of(table.file)}, which Undo brings back.")
@@ -172,7 +172,6 @@ def show(lab: Lab, screen: Screen) -> None:
     is_usable = isinstance(own, BareModel) or (own is not None and own.is_usable)
     put("own-choice", hidden=not is_usable)
     put("own-name", title_of(own.file) if own else "")
-    put("upload-label", "Another…" if is_usable else "Open your own table…")
     put("choose-columns", hidden=not isinstance(lab.refusal, UnusableTableError))
     put("open-awaited", hidden=not lab.is_awaiting_table)
     put("table-row", hidden=table is None)

@@ -6,11 +6,11 @@ from nn.lab import transitions
 from nn.lab.context import Lab
 from nn.lab.engine.jobs import Job, RefusalError
 from nn.lab.engine.sources import fetched_dataset
-from nn.lab.settings.catalog import OWN
+from nn.lab.settings.catalog import FEATURED, OWN, SOURCES
 from nn.lab.settings.declarations import SETTINGS, Settings
 from nn.lab.settings.setting_types import Choice, Number, Several, Switch
 from nn.lab.state import State
-from nn.lab.ui.formats import count
+from nn.lab.ui.formats import count, flag
 from nn.lab.ui.markup import Html, html, options, tag
 from nn.lab.ui.screen import Screen
 
@@ -77,8 +77,6 @@ def show(lab: Lab, screen: Screen) -> None:
     for key in SETTINGS:
         if key not in ELSEWHERE:
             _show_control(key, settings, screen)
-    put("set-dataset-shortcut", value=settings.dataset)
-    put("set-model-shortcut", value=settings.model)
     listed = lab.problem.dataset.names if SETTINGS["x"].applies(settings) else ()
     names = lab.memo("axes", listed, lambda: options(enumerate(listed)))
     put("axes", hidden=bool(settings.space))
@@ -97,6 +95,11 @@ def _show_data(lab: Lab, screen: Screen) -> None:
     settings, problem, put = lab.settings, lab.problem, screen.put
     rows = f"{count(len(problem.train.rows), 'row')} to train, {len(problem.test.rows):,} to test."
     put("about", "" if settings.dataset == OWN else f"{settings.source.about}.")
+    is_from_gallery = settings.dataset not in (*FEATURED, OWN)
+    put("all-datasets", data_chosen=flag(is_from_gallery))
+    put("all-datasets-label", settings.source.title if is_from_gallery else "All datasets")
+    for key in SOURCES:
+        put(f"gallery-{key}", aria_current=flag(key == settings.dataset))
     put("rows", rows, data_value=len(problem.dataset))
     put("credit", _credit(problem.dataset.credit))
     put("regenerate", "New points" if settings.source.generated else "New split")
@@ -116,7 +119,7 @@ def _show_control(key: str, settings: Settings, screen: Screen) -> None:
     elif key not in _RADIOS:
         put(element, value=kind.write(value))
     if isinstance(kind, Choice):
-        for option in kind.options:
+        for option in (*FEATURED, OWN) if key == "dataset" else kind.options:
             put(f"{element}-{option}", disabled=not setting.allows(settings, option))
             if key in _RADIOS:
                 put(f"{element}-{option}", checked=option == value)

@@ -1,10 +1,11 @@
 """Reading and editing the weights and the bias of one neuron."""
 
-from nn.data.text import excerpt, rounded_text
+from nn.data.text import excerpt, excerpts, rounded_text
 from nn.lab.context import Lab, passing
 from nn.lab.engine.jobs import RefusalError
 from nn.lab.features.neurons import if_drawn, neuron_key, neuron_name, picked, read_neuron
 from nn.lab.settings.changes import WEIGHT, Parameter
+from nn.lab.settings.declarations import SETTINGS
 from nn.lab.state import Neuron, State
 from nn.lab.transitions import paused, selected, with_changes
 from nn.lab.ui.markup import Html, html, options, tag
@@ -75,15 +76,15 @@ def show(lab: Lab, screen: Screen) -> None:
         neuron = 1, 0
     key = lab.network.sizes, lab.problem.output_names
     menu = lab.memo("neuron menu", key, lambda: _neuron_menu(lab))
-    screen.put("neuron-menu", menu, value=neuron_key(neuron) if neuron else "")
-    screen.put("key", hidden=neuron is not None)
-    screen.put("weights", _fields(lab, neuron, screen) if neuron else html(), hidden=neuron is None)
-    if neuron is None:
-        screen.put("weights-note", "")
-    elif neuron[0] == 1 and lab.settings.scaling != "none":
-        screen.put("weights-note", "For scaled inputs. ↑ and ↓ nudge.")
-    else:
-        screen.put("weights-note", "↑ and ↓ nudge.")
+    put, is_editable = screen.put, "weights" not in lab.settings.hide
+    put("neuron-menu", menu, value=neuron_key(neuron) if neuron else "")
+    put("key", hidden=neuron is not None)
+    put("key-action", "edit" if is_editable else "read")
+    put("key-held", hidden=not SETTINGS["x"].applies(lab.settings))
+    put("neuron-editor", hidden=neuron is None)
+    put("weights", _fields(lab, neuron, screen) if neuron else html())
+    put("weights-scaled", hidden=not neuron or neuron[0] > 1 or lab.settings.scaling == "none")
+    put("weights-nudge", hidden=not is_editable)
 
 
 def _neuron_menu(lab: Lab) -> Html:
@@ -91,7 +92,7 @@ def _neuron_menu(lab: Lab) -> Html:
     neurons = [(column, unit) for column in range(1, len(sizes)) for unit in range(sizes[column])]
     labels = [(neuron_key(neuron), neuron_name(lab, neuron)) for neuron in neurons]
     has_hidden_layers = len(sizes) > 2
-    return options([("", "Pick a neuron…"), *labels] if has_hidden_layers else labels)
+    return options([("", "No neuron"), *labels] if has_hidden_layers else labels)
 
 
 def _fields(lab: Lab, neuron: Neuron, screen: Screen) -> Html:
@@ -106,14 +107,17 @@ def _fields(lab: Lab, neuron: Neuron, screen: Screen) -> Html:
         fields.append(tag("label", tag("span", "weights"), pages))
         screen.put("weights-page", value=str(page))
     if layer.bias is not None:
-        fields.append(_field(lab, Parameter(*neuron), "bias", screen))
-    for source in sources[starts[page] :][:_PAGE]:
-        name = lab.problem.input_names[source] if neuron[0] == 1 else f"neuron {source + 1}"
-        fields.append(_field(lab, Parameter(*neuron, source), name, screen))
+        fields.append(_field(lab, Parameter(*neuron), tag("span", "bias"), screen))
+    shown = sources[starts[page] :][:_PAGE]
+    names = [lab.problem.input_names[n] if neuron[0] == 1 else f"neuron {n + 1}" for n in shown]
+    for source, name, label in zip(shown, names, excerpts(names, 20), strict=True):
+        fields.append(
+            _field(lab, Parameter(*neuron, source), tag("span", label, title=name), screen)
+        )
     return html(fields)
 
 
-def _field(lab: Lab, parameter: Parameter, name: str, screen: Screen) -> Html:
+def _field(lab: Lab, parameter: Parameter, name: Html, screen: Screen) -> Html:
     value, element = parameter.of(lab.network), f"weight-{parameter.key}"
     screen.put(element, value=rounded_text(value).replace("-", "−"), data_value=repr(value))
     field = tag(
@@ -127,4 +131,4 @@ def _field(lab: Lab, parameter: Parameter, name: str, screen: Screen) -> Html:
         autocomplete="off",
         readonly="weights" in lab.settings.hide,
     )
-    return tag("label", tag("span", name, title=name), field)
+    return tag("label", name, field)

@@ -84,7 +84,7 @@ def show(lab: Lab, screen: Screen) -> None:
     put("lesson-part", f"{place.part} of {len(steps)}")
     put("lesson-text", step.text)
     put("lesson-ask", f"✓ {step.then}" if place.is_done else step.ask)
-    put("lesson-back", disabled=place.part == 1)
+    put("lesson-back", aria_disabled=formats.flag(place.part == 1))
     if place.part < len(steps):
         onward = "Next" if place.is_done else "Skip"
     else:

@@ -1,9 +1,14 @@
 """The main plot, with its titles and legend."""
 
-from nn.data.text import brief, excerpt
+from functools import partial
+
+from nn.data.text import brief, excerpt, excerpts
 from nn.lab.context import Lab
+from nn.lab.features import main_plot_tip
 from nn.lab.features.neurons import if_drawn, neuron_name
 from nn.lab.features.single_layer import solution
+from nn.lab.features.tips import show_tip
+from nn.lab.settings.declarations import SETTINGS
 from nn.lab.state import Neuron
 from nn.lab.ui import formats
 from nn.lab.ui.markup import Content, Html, html, swatch, tag
@@ -11,7 +16,7 @@ from nn.lab.ui.screen import Screen
 from nn.plots import DataPlot, Gallery, HiddenPlot, Plot
 from nn.plots.grid import plane_of
 from nn.plots.images import template
-from nn.plots.maps import target_span
+from nn.plots.maps import present_classes, target_span
 
 _UNSEEN = "opacity:0"  # for a note that keeps its room, so that nothing jumps under the pointer
 
@@ -30,6 +35,9 @@ def polish(lab: Lab) -> bool:
 
 def show(lab: Lab, screen: Screen) -> None:
     settings, problem, put = lab.settings, lab.problem, screen.put
+    put(
+        "view", hidden=not any(SETTINGS[key].applies(settings) for key in ("space", "test", "hard"))
+    )
     put("picture", data_pictures=formats.flag(settings.source.pictures))
     neuron = if_drawn(lab, lab.state.pointer.neuron)
     if problem.dataset.image_side:
@@ -53,19 +61,21 @@ def show(lab: Lab, screen: Screen) -> None:
 def _draw_hidden(lab: Lab, layer: int, screen: Screen) -> Plot | None:
     problem, network, settings = lab.problem, lab.network, lab.settings
     axes, test, hard = (settings.x, settings.y), settings.test, settings.hard
-    return screen.draw(
+    plot = screen.draw(
         "plot-data",
         HiddenPlot,
         (network, problem.preparation, layer, axes, test, hard),
         lambda plot: plot.show(problem, network, layer, axes, test=test, hard=hard),
     )
+    show_tip(lab, screen, "plot-data", plot, partial(main_plot_tip.of_hidden_space, lab))
+    return plot
 
 
 def _draw_inputs(lab: Lab, neuron: Neuron | None, screen: Screen) -> Plot | None:
     problem, network, settings, now = lab.problem, lab.network, lab.settings, lab.run.now
     axes, test, hard = (settings.x, settings.y), settings.test, settings.hard
     ringed = now.tally.last_row
-    crossed = bool(now.seen) and not lab.run.examiner.is_costly and not neuron
+    crossed = _has_crosses(lab) and not neuron
     rival, quick = solution(lab), not plane_of(problem, axes).is_refined(network)
 
     def paint(plot: DataPlot) -> None:
@@ -83,7 +93,13 @@ def _draw_inputs(lab: Lab, neuron: Neuron | None, screen: Screen) -> Plot | None
         )
 
     key = network, problem.preparation, axes, test, hard, neuron, rival, ringed, crossed, quick
-    return screen.draw("plot-data", DataPlot, key, paint)
+    plot = screen.draw("plot-data", DataPlot, key, paint)
+    show_tip(lab, screen, "plot-data", plot, partial(main_plot_tip.of_inputs, lab))
+    return plot
+
+
+def _has_crosses(lab: Lab) -> bool:
+    return bool(lab.run.now.seen) and not lab.run.examiner.is_costly
 
 
 def _show_pictures(lab: Lab, neuron: Neuron | None, screen: Screen) -> None:
@@ -97,21 +113,24 @@ def _show_pictures(lab: Lab, neuron: Neuron | None, screen: Screen) -> None:
         else:
             plot.show_misread(problem, now.outputs)
 
-    screen.draw("plot-data", Gallery, (now, neuron), paint)
+    plot = screen.draw("plot-data", Gallery, (now, neuron), paint)
+    show_tip(lab, screen, "plot-data", plot, partial(main_plot_tip.of_misread, lab))
     result, rows = now.test or now.train, len(problem.judged.rows)
     note = f"It gets {result.mistakes:,} of {rows:,} wrong. The worst:" if result else "…"
     put("data-title", "Reading handwriting")
     put("misread", f"What {neuron_name(lab, neuron).lower()} looks for:" if neuron else note)
     put("data-ramp", hidden=not neuron)
     put("data-legend", html())
-    put("data-note", "Under each is its true digit → the answer given.")
+    put("data-note", html("Under each is its true digit → the answer given."))
     put("data-note", style=_UNSEEN if neuron else "")
     put("plot-data", aria_label=note)
 
 
 def _legend(lab: Lab) -> Html:
     settings, problem = lab.settings, lab.problem
-    items: list[Content] = [(swatch(i), name) for i, name in enumerate(problem.dataset.classes)]
+    classes = present_classes(problem) if len(problem.dataset) or lab.state.model else {}
+    names = excerpts(classes.values(), 20)
+    items: list[Content] = [(swatch(i), name) for i, name in zip(classes, names, strict=True)]
     if problem.regression and len(problem.dataset.names) == 1:
         items = [(tag("i.swatch.class-1.shape-0"), "data"), (tag("i.stroke.ink"), "prediction")]
         if settings.hidden:
@@ -124,17 +143,19 @@ def _legend(lab: Lab) -> Html:
     return html(tag("span", item) for item in items)
 
 
-def _note(lab: Lab) -> str:
+def _note(lab: Lab) -> Html:
     if layer := lab.settings.space:
         units = lab.settings.hidden[layer - 1]
         if units > 2:
-            return f"Points and grid as bent by layer {layer}, in 2 of its {units} dimensions."
-        return f"Points and grid as bent by layer {layer}."
+            return html(f"As bent by layer {layer}, in 2 of its {units} dimensions.")
+        return html(f"Points and grid as bent by layer {layer}.")
     if len(lab.problem.dataset.names) <= 2:
-        return ""
+        return html()
+    sliced = "A slice: the other features are held still."
     if lab.problem.regression:
-        return "A slice, with the other features fixed."
-    return "A slice, with the other features fixed. × is a real mistake."
+        return html(sliced)
+    unseen = None if _has_crosses(lab) else "visibility:hidden"
+    return html(sliced, tag("span", " × is a real mistake.", style=unseen))
 
 
 def _description(lab: Lab, title: str, across: str, up: str) -> str:

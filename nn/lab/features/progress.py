@@ -1,12 +1,14 @@
-"""The curves over the epochs, and the small plot of the activation."""
+"""The curves over the epochs."""
 
 from nn.lab.context import Lab
 from nn.lab.engine.snapshot import Reading, readings_of
+from nn.lab.features.tips import show_curves_tip
 from nn.lab.state import Pin
 from nn.lab.ui import formats
 from nn.lab.ui.markup import html, tag
 from nn.lab.ui.screen import Screen
-from nn.plots import ActivationPlot, Curve, HistoryPlot
+from nn.metrics import Result
+from nn.plots import Curve, HistoryPlot
 from nn.plots.base import round_up
 
 
@@ -15,35 +17,53 @@ def pin_colour(pin: Pin) -> int:
 
 
 def show(lab: Lab, screen: Screen) -> None:
-    run, put = lab.run, screen.put
+    run, put, is_regression = lab.run, screen.put, lab.problem.regression
     # A perceptron's loss is zero at zero weights, so its mistakes are plotted instead.
-    measure = "mistakes" if run.start.is_perceptron else "loss"
-    horizon = float(lab.horizon)
-    if run.start.epochs is None:  # it may converge at any moment, so grow with it
-        horizon = min(horizon, 5 * round_up(max(lab.state.furthest / run.rows / 5, 1)) // 1)
-    # Pins of another kind of loss would be on another scale; the Compare tab has those.
-    pins = [pin for pin in lab.state.pins if pin.loss == run.loss.name]
-    pinned = lab.memo("pinned curves", pins, lambda: [_judged(pin, measure) for pin in pins])
+    error = "mistakes" if run.start.is_perceptron else "loss"
+    score = "R²" if is_regression else "accuracy"
+    measure, title = ("score", score) if lab.settings.curve == "score" else (error, error)
+    log, horizon = lab.settings.curve == "log", _horizon(lab)
+    pins = [pin for pin in lab.state.pins if _is_comparable(lab, pin)]
+    key = pins, measure
+    pinned = lab.memo("pinned curves", key, lambda: [_judged(pin, measure) for pin in pins])
 
     def paint(plot: HistoryPlot) -> None:
         curves = _curves_of(run.history, measure)
         for pin, curve in zip(pins, pinned, strict=True):
             curves.append(curve._replace(colour=plot.theme.colour(pin_colour(pin))))
-        plot.show(curves, measure, horizon)
+        plot.show(curves, title, horizon, log=log)
 
-    screen.draw("plot-history", HistoryPlot, (run.now, horizon, pins), paint)
+    plot = screen.draw("plot-history", HistoryPlot, (run.now, horizon, key, log), paint)
+    show_curves_tip(lab, screen, "plot-history", plot, title)
     marks = (tag("span", tag(f"i.stroke.class-{pin_colour(p)}"), f"pin {p.number}") for p in pins)
     put("pin-legend", html(marks))
-    put("history-y", measure)
-    put("plot-history", aria_label=f"Train and test {measure} by epoch; the latest are above.")
+    put("history-y", f"{title}, log scale" if log else title)
+    put("set-curve-loss", error.capitalize())
+    put("set-curve-score", score.capitalize())
+    put("plot-history", aria_label=f"Train and test {title} by epoch; the latest are beside it.")
     for name, result in (("train", run.now.train), ("test", run.now.test)):
-        mistakes = f"{result.mistakes:,}" if result else formats.NOTHING
-        put(f"{name}-mistakes", mistakes, hidden=measure == "loss")
         put(f"{name}-loss", hidden=measure != "loss")
-    activation = lab.network.layers[0].activation
-    screen.draw("plot-activation", ActivationPlot, activation, lambda plot: plot.show(activation))
-    put("activation-name", activation.name)
-    put("plot-activation", aria_label=f"The {activation.name} function and its slope.")
+        put(f"{name}-plotted", _latest(result, measure, is_regression), hidden=measure == "loss")
+
+
+def _horizon(lab: Lab) -> float:
+    if lab.run.start.epochs is not None:
+        return lab.horizon
+    # It may converge at any moment, so the axis grows with it.
+    return min(lab.horizon, 5 * round_up(max(lab.state.furthest / lab.run.rows / 5, 1)) // 1)
+
+
+def _is_comparable(lab: Lab, pin: Pin) -> bool:
+    """Whether its curve is on the same scale as this run's."""
+    if lab.settings.curve == "score":
+        return pin.is_regression == lab.problem.regression
+    return pin.loss == lab.run.loss.name
+
+
+def _latest(result: Result | None, measure: str, is_regression: bool) -> str:
+    if result is None:
+        return formats.NOTHING
+    return formats.score(result, is_regression) if measure == "score" else f"{result.mistakes:,}"
 
 
 def _curves_of(history: list[Reading], measure: str) -> list[Curve]:

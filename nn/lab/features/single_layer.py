@@ -54,10 +54,12 @@ def solution(lab: Lab) -> nn.Network | None:
 def show(lab: Lab, screen: Screen) -> None:
     is_perceptron, train, tally = lab.settings.is_perceptron, lab.run.now.train, lab.run.tally
     screen.put("single", hidden=bool(lab.settings.hidden))
-    screen.put("mistake", hidden=not is_perceptron, disabled=not (train and train.mistakes))
+    is_all_right = not (train and train.mistakes)
+    screen.put("mistake", hidden=not is_perceptron, aria_disabled=formats.flag(is_all_right))
     is_better = tally.pocket and train and tally.pocket_mistakes < train.mistakes
     is_small = len(lab.network.parameters) <= _MOST_POCKETED
-    screen.put("pocket", hidden=not (is_perceptron and is_small), disabled=not is_better)
+    screen.put("pocket", hidden=not (is_perceptron and is_small))
+    screen.put("pocket", aria_disabled=formats.flag(not is_better))
     facts = _tally(lab) if is_perceptron else []
     if solved := solution(lab):
         facts.append(_solved(lab, solved))

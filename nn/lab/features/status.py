@@ -2,18 +2,16 @@
 
 from nn.lab.context import Lab
 from nn.lab.engine.diagnosis import diagnose
+from nn.lab.ui.markup import Html, html, tag
 from nn.lab.ui.screen import Screen
 
 _AWAITING = "This link is for someone's own table, which no link holds. Open that file."
-# What to say when there is nothing to report: in any case, and if no controls are hidden.
+# What to say when there is nothing to report; a suggestion; and the controls that it needs.
 _HINTS = {
-    "ready": ("Press Train and watch it learn.", "Point at a neuron to see what it computes."),
-    "running": ("Training.", "The learning rate, batch size and penalties can change as it runs."),
-    "paused": (
-        "Paused.",
-        "Step on, drag the timeline back, or click a neuron to edit its weights.",
-    ),
-    "loading": ("Working…", ""),
+    "ready": ("Press Train and watch it learn.", "New to this? Start with Lessons.", ""),
+    "running": ("Training.", "The learning rate can change as it runs.", "training"),
+    "paused": ("Paused.", "Drag the timeline to go back to any epoch.", "timeline"),
+    "loading": ("Working…", "", ""),
 }
 
 
@@ -21,11 +19,7 @@ def show(lab: Lab, screen: Screen) -> None:
     show_job(lab, screen)
     message, tone = ("", "") if lab.job and lab.job.label else _message(lab)
     screen.put("message", message, data_tone=tone)
-    if message or (lab.job and lab.job.label):
-        screen.put("hint", "")
-    else:
-        plain, more = _HINTS.get(lab.status, ("", ""))
-        screen.put("hint", plain if lab.settings.hide else f"{plain} {more}")
+    screen.put("hint", html() if message or (lab.job and lab.job.label) else _hint(lab))
 
 
 def show_job(lab: Lab, screen: Screen) -> None:
@@ -33,17 +27,26 @@ def show_job(lab: Lab, screen: Screen) -> None:
     if lab.job and lab.job.label:
         screen.put("job-label", lab.job.label)
         screen.put("job-bar", value=lab.job.share or 0)
-        screen.put("hint", "")
+        screen.put("hint", html())
+
+
+def _hint(lab: Lab) -> Html:
+    plain, suggestion, needs = _HINTS.get(lab.status, ("", "", ""))
+    is_instructed = lab.state.lesson or lab.settings.task
+    if is_instructed and lab.status == "ready":
+        return html("Ready.")
+    if is_instructed or needs in lab.settings.hide:
+        return html(plain)
+    return html(plain, tag("span.unpresented", " ", suggestion))
 
 
 def _message(lab: Lab) -> tuple[str, str]:
     """The text, and its tone."""
-    remark, is_done = lab.state.remark, lab.status == "done"
-    key = lab.steady, lab.status, lab.settings
-    sentence = lab.memo("sentence", key, lambda: diagnose(lab.run, done=is_done))
-    warning = str(lab.refusal or "") or (remark.text if remark and remark.is_warning else "")
-    if lab.is_awaiting_table and not warning:
+    remark = lab.state.remark
+    if warning := str(lab.refusal or "") or (remark.text if remark and remark.is_warning else ""):
+        return warning, "notice"
+    if lab.is_awaiting_table:
         return _AWAITING, "notice"
-    if warning:
-        return f"{warning} {sentence}".strip() if is_done else warning, "notice"
+    key, is_done = (lab.steady, lab.status, lab.settings), lab.status == "done"
+    sentence = lab.memo("sentence", key, lambda: diagnose(lab.run, done=is_done))
     return remark.text if remark else sentence, "trouble" if lab.run.failure else ""

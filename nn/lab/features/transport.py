@@ -1,4 +1,4 @@
-"""Train, Step, Reset, the timeline and the readouts."""
+"""Train, Step, Reset, New weights, the timeline and the readouts."""
 
 from dataclasses import replace
 
@@ -11,7 +11,13 @@ from nn.lab.ui.screen import Screen
 
 def on_train(lab: Lab, wish: str, _: str) -> State:
     """The page says which label was pressed, because the run may have ended since."""
-    return transitions.paused(lab) if wish == "pause" else transitions.playing(lab)
+    if wish == "pause":
+        return transitions.paused(lab)
+    state = transitions.playing(lab)
+    is_behind_settings = state.selection.front == "settings"
+    if is_behind_settings and not lab.canvases.is_in_view("plot-data"):
+        return transitions.selected(state, front="plots")
+    return state
 
 
 def on_step(lab: Lab, *_: str) -> State:
@@ -20,6 +26,10 @@ def on_step(lab: Lab, *_: str) -> State:
 
 def on_reset(lab: Lab, *_: str) -> State:
     return transitions.reset(lab)
+
+
+def on_reseed(lab: Lab, *_: str) -> State:
+    return transitions.with_new_weights(lab)
 
 
 def on_seek(lab: Lab, _: str, epoch: str) -> State:
@@ -32,7 +42,8 @@ def show(lab: Lab, screen: Screen) -> None:
     is_playing = lab.state.motion == "train" or lab.is_replaying
     put("train-label", "Pause" if is_playing else _train_label(lab))
     put("train", disabled=is_blocked, data_arg="pause" if is_playing else "play")
-    put("step", disabled=is_blocked or bool(run.failure))
+    put("step", disabled=is_blocked, aria_disabled=formats.flag(bool(run.failure)))
+    put("reseed", hidden=bool({"model", "training"} & set(lab.settings.hide)))
     epoch = lab.state.seen // run.rows if lab.is_replaying else run.epoch
     put("timeline", min=run.first // run.rows, max=lab.horizon, value=epoch, disabled=is_blocked)
     put("epoch", f"{run.epoch:,}", data_value=run.epoch)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from inspect import signature
-from typing import Any
+from typing import Any, NamedTuple
 
 from nn.data import Dataset, bundled, generated
 from nn.model import Model
@@ -23,6 +23,12 @@ class Source:
     pictures: bool = False
     saved: tuple[Model, Mapping[str, Any]] | None = None  # with no rows: a model, and its choices
     dot: float = 2.2  # the size of a point in its thumbnail
+
+
+class Group(NamedTuple):
+    title: str
+    about: str
+    sources: Mapping[str, Source]
 
 
 def _made(
@@ -50,13 +56,15 @@ OWN = "table"  # the name, in links, of whatever the user has opened
 
 _GATE = {"layers": (4,), "rate": 0.01, "epochs": 40}
 
-SOURCES = {
+_GATES = {
     "and": _made("AND", "True only when both inputs are on", generated.and_gate, 70, **_GATE),
     "or": _made("OR", "True when either input is on", generated.or_gate, 70, **_GATE),
     "xor": _made("XOR", "True when exactly one input is on", generated.xor, 70, **_GATE),
     "separable": _made(
         "Separable", "Two clusters in three dimensions", generated.separable, 70, **_GATE
     ),
+}  # fmt: skip
+_SHAPES = {
     "blobs": _made("Blobs", "Two clouds", generated.blobs, layers=(3,), rate=0.003, epochs=40),
     "circles": _made("Circles", "A disc inside a ring", generated.circles, layers=(6,), rate=0.005),
     "moons": _made("Moons", "Two interlocking arcs", generated.moons, layers=(6, 4), rate=0.005),
@@ -71,21 +79,21 @@ SOURCES = {
         "3 spirals", "Three arms, three classes", generated.three_spirals,
         layers=(8, 8), batch=20, epochs=150,
     ),
+}  # fmt: skip
+_SURFACES = {
     "curve": _made(
-        "Curve", "Regression: a wave, from one input", generated.curve,
+        "Curve", "A wave, from one input", generated.curve,
         layers=(8,), init="wide", rate=0.02, epochs=200,
     ),
     "plane": _made(
-        "Plane", "Regression: a slope", generated.plane, layers=(3,), rate=0.003, epochs=60
+        "Plane", "A slope, from two inputs", generated.plane, layers=(3,), rate=0.003, epochs=60
     ),
     "bumps": _made(
-        "Bumps", "Regression: hills and hollows", generated.bumps,
+        "Bumps", "Hills and hollows, from two inputs", generated.bumps,
         layers=(10, 8), init="wide", batch=20, epochs=200,
     ),
-    "drawn": Source(
-        "Draw", "Place your own points", generated.drawn, dot=4.5,
-        suggested={"split": 100, "points": _STARTER}, for_mlp={"layers": (8,), "epochs": 400},
-    ),
+}  # fmt: skip
+_MEASURED = {
     "iris": Source(
         "Iris", "150 flowers of three species", bundled.iris, features=4,
         suggested={"x": 2, "y": 3}, for_mlp={"layers": (6,), "rate": 0.005},
@@ -103,6 +111,8 @@ SOURCES = {
         suggested={"x": 20, "y": 27},
         for_mlp={"layers": (8,), "rate": 0.002, "batch": 20, "l2": 0.003, "epochs": 50},
     ),
+}  # fmt: skip
+_HANDWRITING = {
     "digits": Source(
         "Digits", "Handwriting, 8×8 pixels", bundled.digits, features=64, file="digits.csv.gz",
         pictures=True, suggested={"scaling": "shared", "split": 80},
@@ -116,3 +126,20 @@ SOURCES = {
                  "init": "glorot", "batch": 32, "epochs": 10},
     ),
 }  # fmt: skip
+_BY_HAND = {
+    "drawn": Source(
+        "Draw", "Place your own points", generated.drawn, dot=4.5,
+        suggested={"split": 100, "points": _STARTER}, for_mlp={"layers": (8,), "epochs": 400},
+    ),
+}  # fmt: skip
+
+GALLERY = (
+    Group("Gates and lines", "A few corners, where a single neuron succeeds or fails.", _GATES),
+    Group("Shapes", "From one straight line to several hidden layers.", _SHAPES),
+    Group("Regression", "The answer is a number, not a class.", _SURFACES),
+    Group("Real measurements", "Small, well-known tables with more than two features.", _MEASURED),
+    Group("Handwriting", "Train it, then draw a digit for it to read.", _HANDWRITING),
+    Group("Your own", "It never leaves your browser.", _BY_HAND),
+)
+SOURCES = {key: source for group in GALLERY for key, source in group.sources.items()}
+FEATURED = ("xor", "circles", "spiral", "curve", "iris", "mnist")  # on the first screen

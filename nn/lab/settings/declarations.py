@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from nn.data.encoding import TERMS
 from nn.lab.settings.catalog import OWN, SOURCES, Source
-from nn.lab.settings.optimizer_catalog import OPTIMIZER_LABELS
+from nn.lab.settings.optimizer_catalog import OPTIMIZER_CHOICE
 from nn.lab.settings.setting_types import (
     Choice,
     Layers,
@@ -168,11 +168,11 @@ class Settings:
             "auto": "Auto", "glorot": "Glorot", "he": "He", "uniform": "Uniform ±0.5",
             "wide": "Uniform ±1.5",
             "classic": "±0.2, output ±2", "constant": "All 0.2", "zero": "All zero",
-        }), MODEL)
+        }, oddities=("classic", "constant")), MODEL)
 
     optimizer: str = _setting(
         "adam", "Optimizer", "How a gradient becomes a change of the weights.",
-        Choice(OPTIMIZER_LABELS), MODEL, _by_gradient)
+        OPTIMIZER_CHOICE, MODEL, _by_gradient)
     rate: float = _setting(
         0.01, "Learning rate", "The size of each step. It can change while training.",
         Number(1e-6, 100, ladder=_RATES), LIVE)
@@ -207,7 +207,7 @@ class Settings:
         1, "Up", "The feature on the vertical axis.", _COLUMN, VIEW, _sliced,
         lambda s, column: _is_feature(s, column) and column != s.x)
     space: int = _setting(
-        0, "View", "See the data as it is, or as a hidden layer has bent it.",
+        0, "Space", "See the data as it is, or as a hidden layer has bent it.",
         Number(0, 6, whole=True), VIEW, lambda s: bool(s.hidden) and not s.source.pictures,
         lambda s, layer: layer <= len(s.layers))
     test: bool = _setting(
@@ -217,6 +217,10 @@ class Settings:
         False, "Hard regions", "Shade by the answer alone, not by how sure it is.",
         Switch(), VIEW,
         lambda s: _by_gradient(s) and not (s.source.regression or s.source.pictures))
+    curve: str = _setting(
+        "loss", "Curves", "What Progress plots. A log scale shows the last, small gains.",
+        Choice({"loss": "Loss", "log": "Loss, log scale", "score": "Accuracy"}), VIEW,
+        allows=lambda s, curve: curve != "log" or _by_gradient(s))
     solved: bool = _setting(
         False, "Solve in one go", "Compare with least squares, which needs no training.",
         Switch(), VIEW, lambda s: not s.hidden and s.source.features <= 200)

@@ -14,7 +14,7 @@ class Step:
     until: tuple[str, ...]  # all of these have to be among the `facts` of what is on the page
     then: str
     tab: str = ""
-    view: str = ""  # the element to scroll to, if not the tab or the top
+    view: str = ""  # the element to scroll to, if not the top of the tab
 
 
 class Lesson(NamedTuple):
@@ -39,7 +39,7 @@ LESSONS = {
             f"dataset=separable&{_PLAIN}&bias=none&shuffle=0",
             "A perceptron weighs its inputs, adds them up, and answers 1 if the sum is above zero. "
             "Its weights start at zero, and it changes them only when it is wrong.",
-            "Press Next mistake, under the network, and then look at the main plot.",
+            "Under Network, press Next mistake, and then look at the main plot.",
             ("corrected",),
             "It added a little of the circled point to its weights, and a line appeared.",
         ),
@@ -59,7 +59,7 @@ LESSONS = {
         Step(
             f"dataset=and&{_PLAIN}&bias=none",
             "A bias is a number added to the sum. It lets the line slide away from the origin.",
-            "Open More beside Model, set Biases to Every layer, and press Train.",
+            "In Settings, open More beside Model, set Biases to Every layer, and press Train.",
             ("converged", "dataset=and"),
             "The bias has gone negative: one input is not enough to outweigh it, but two are.",
         ),
@@ -73,7 +73,7 @@ LESSONS = {
         ),
         Step(
             f"dataset=xor&{_PLAIN}&noise=0",
-            "Could you do better by hand? The boxes under the network hold its bias and weights.",
+            "Could you do better by hand? The boxes under Network hold its bias and weights.",
             "Type 1 for both weights and −0.5 for the bias.", ("edited", "75% right"),
             "Three corners of four, and no line does better: the diagonals cross in the middle, "
             "and that point cannot be on both sides.",
@@ -81,7 +81,7 @@ LESSONS = {
         Step(
             f"dataset=xor&{_PLAIN}",
             "The limit is the straight line, not the rule. Give it a better view of the data.",
-            "Switch on the input x₁x₂, above the network, and press Train.",
+            "Under Network, open Inputs, switch on x₁x₂, and press Train.",
             ("converged", "dataset=xor"),
             "Solved, but you had to invent that input. A hidden layer invents its own.",
         ),
@@ -97,7 +97,7 @@ LESSONS = {
         Step(
             f"{RECIPE}&at=100",
             "The output is still a single neuron, which can only draw a line. How does it manage?",
-            "Above the main plot, change Input space to After layer 1.", ("space=1",),
+            "Above the main plot, open View and change Space to After layer 1.", ("space=1",),
             "The hidden layer has folded the plane, and here a straight line does the job.",
         ),
         Step(
@@ -111,7 +111,7 @@ LESSONS = {
             "Random weights are no guarantee either. One run proves little.",
             "Under Compare, press Run 20 seeds. It takes about half a minute.", ("compared",),
             "Most seeds succeed, about five in six over many runs, and the others get stuck.",
-            tab="compare",
+            tab="compare", view="sweeps",
         ),
     )),
     "composition": Lesson("A network is a composition of functions", (
@@ -184,7 +184,7 @@ LESSONS = {
             _NOISY,
             "Twists need large weights. An L2 penalty charges for them, so only those that many "
             "points agree on are worth keeping.",
-            "Open More beside Training, set L2 penalty to 0.003, and press Train.",
+            "In Settings, open More beside Training, set L2 penalty to 0.003, and press Train.",
             ("done", "l2=0.003"),
             "Smoother: it gives up on stray training points, and does better on held-out ones.",
         ),

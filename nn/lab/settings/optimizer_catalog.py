@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 import nn
+from nn.lab.settings.setting_types import Choice
 from nn.optimizers import BETA1, BETA2, EPSILON
 
 _MOMENTUM = 0.9
@@ -45,6 +46,7 @@ class Declared:
     idea: str
     formula: str
     working: Callable[[Arithmetic, OneUpdate], Working]
+    is_oddity: bool = False  # kept for the classic experiments
 
 
 def _sgd(write: Arithmetic, update: OneUpdate) -> Working:
@@ -98,6 +100,7 @@ OPTIMIZERS = {
         idea="Each weight steps against its gradient g, and a little against the one before.",
         formula=f"w ← w − η × g − {_LAG} η × g_before",
         working=_lagged,
+        is_oddity=True,
     ),
     "adam": Declared(
         "Adam",
@@ -110,4 +113,7 @@ OPTIMIZERS = {
         working=_adam,
     ),
 }
-OPTIMIZER_LABELS = {name: each.label for name, each in OPTIMIZERS.items()}
+OPTIMIZER_CHOICE = Choice(
+    {name: each.label for name, each in OPTIMIZERS.items()},
+    oddities=tuple(name for name, each in OPTIMIZERS.items() if each.is_oddity),
+)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from nn.data.generated import LETTERS
-from nn.data.text import number_text
+from nn.data.text import brief, number_text
 
 Point = tuple[float, float, int]
 
@@ -64,6 +64,16 @@ class Number:
 @dataclass(frozen=True)
 class Choice:
     options: Mapping[str, str]  # value: label
+    oddities: tuple[str, ...] = ()  # kept for the classic experiments, and listed apart
+
+    @property
+    def groups(self) -> dict[str, dict[str, str]]:
+        """The options, by the heading that they are listed under."""
+        groups: dict[str, dict[str, str]] = {"": {}}
+        for value, label in self.options.items():
+            heading = "For the classic experiments" if value in self.oddities else ""
+            groups.setdefault(heading, {})[value] = label
+        return groups
 
     def read(self, text: str) -> str:
         if text.lower() not in self.options:
@@ -144,3 +154,14 @@ class Points:
         return ",".join(
             f"{number_text(x)}:{number_text(y)}:{LETTERS[index]}" for x, y, index in value
         )
+
+
+def label_of(kind: SettingType, value: Any) -> str:  # noqa: ANN401
+    """A value as the form shows it."""
+    if isinstance(kind, Choice):
+        return kind.options[value]
+    if isinstance(kind, Several):
+        return ", ".join(kind.options[each] for each in value)
+    if isinstance(kind, Switch):
+        return "on" if value else "off"
+    return brief(value, 12) if isinstance(value, float) else kind.write(value)

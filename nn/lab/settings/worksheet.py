@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from nn import recipes
 from nn.data.text import number_text
-from nn.lab.settings.optimizer_catalog import OPTIMIZER_LABELS
+from nn.lab.settings.optimizer_catalog import OPTIMIZER_CHOICE
 from nn.lab.settings.setting_types import Choice, Number
 from nn.model.activation_catalog import BY_NAME, LABELS
 from nn.network import Layer, Network
@@ -99,7 +99,7 @@ class WorksheetKind:
                 self._rows(targets),
                 RATE.read(rate) or 0,
                 Choice(LOSSES).read(loss),
-                Choice(OPTIMIZER_LABELS).read(optimizer),
+                OPTIMIZER_CHOICE.read(optimizer),
                 "frozen" in flags,
                 "batched" in flags,
             )

@@ -37,3 +37,8 @@ def listed(items: Iterable[str], most: int = 6) -> str:
 def flag(is_so: bool) -> str:
     """As an HTML attribute has it."""
     return "true" if is_so else "false"
+
+
+def rem(length: float) -> str:
+    """A plot's pixels, as CSS. They grow with the page's type."""
+    return f"{length / 16:.4f}rem"

@@ -1,6 +1,6 @@
 """HTML in which every string is text unless it was built here."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from typing import TypeAlias
 
@@ -37,6 +37,16 @@ def tag(element: str, /, *content: Content, **attributes: object) -> Html:
 
 def options(labels: Iterable[tuple[object, str]]) -> Html:
     return html(tag("option", label, value=str(value)) for value, label in labels)
+
+
+def grouped_options(groups: Mapping[str, Mapping[str, str]]) -> Html:
+    """Those of the group with no heading stand by themselves."""
+    return html(
+        tag("optgroup", options(labels.items()), label=heading)
+        if heading
+        else options(labels.items())
+        for heading, labels in groups.items()
+    )
 
 
 def table(heads: Iterable[str], rows: Iterable[Iterable[str]]) -> Html:

@@ -1,4 +1,4 @@
-"""The tabs under the bench. None is open at first, and one that has never been is not imported.
+"""The tools beside the plots. The network is open at first, and no other is imported until it is.
 
 To add one: a folder here, whose __init__.py is a feature and whose panel.html is its template, and
 a line in TABS.
@@ -8,8 +8,9 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from nn.lab.context import Command, Lab, Outcome, passing
-from nn.lab.transitions import selected
+from nn.lab.context import Lab, passing
+from nn.lab.state import State
+from nn.lab.transitions import selected, with_tab
 from nn.lab.ui import formats
 from nn.lab.ui.screen import Screen
 
@@ -30,22 +31,31 @@ def feature_of(tab: str) -> ModuleType:
 
 
 def stage_in_view(lab: Lab) -> "Stage | None":
-    """Of the worked step, which the diagram and the lessons follow."""
+    """Of the worked step, which the lessons follow."""
     return feature_of("steps").current_stage(lab) if lab.tab == "steps" else None
 
 
 @passing
-def on_tab(lab: Lab, name: str, _: str) -> Outcome:
-    """A click on the open tab closes it."""
-    if name == lab.tab:
-        return Outcome(selected(lab.state, tab=""))
-    return Outcome(selected(lab.state, tab=name), (Command("scroll", "tabs"),))
+def on_tab(lab: Lab, name: str, _: str) -> State:
+    return with_tab(lab.state, name)
+
+
+@passing
+def on_front(lab: Lab, region: str, _: str) -> State:
+    return selected(lab.state, front=region)
+
+
+@passing
+def on_fold(lab: Lab, *_: str) -> State:
+    return selected(lab.state, is_folded=not lab.state.selection.is_folded)
 
 
 def show(lab: Lab, screen: Screen) -> None:
+    selection = lab.state.selection
+    screen.put("body", data_front=selection.front, data_folded=formats.flag(selection.is_folded))
     screen.put("tab-table", hidden=lab.table is None)
+    screen.put("panel-network", hidden=bool(lab.tab))
     for name in TABS:
-        screen.put(f"tab-{name}", aria_expanded=formats.flag(name == lab.tab))
         screen.put(f"panel-{name}", hidden=name != lab.tab)
     if lab.tab:
         feature_of(lab.tab).show(lab, screen)

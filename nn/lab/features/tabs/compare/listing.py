@@ -12,7 +12,7 @@ def axis_title(measure: str, is_regression: bool, has_test_rows: bool) -> str:
 
 
 def plotted(measure: str, loss: Array, score: Array) -> Array:
-    return loss if measure == "loss" else score.clip(-1)
+    return loss if measure == "loss" else score
 
 
 def run_row(mark: Html, name: str, cells: Iterable[str]) -> Html:

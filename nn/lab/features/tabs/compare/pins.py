@@ -10,9 +10,10 @@ from nn.lab.engine.sources import dataset_id
 from nn.lab.engine.sweeps import judged_curves
 from nn.lab.features.progress import pin_colour
 from nn.lab.features.tabs.compare.listing import axis_title, plotted, run_row, runs_table
+from nn.lab.features.tips import show_curves_tip
 from nn.lab.settings import links
 from nn.lab.settings.declarations import SETTINGS
-from nn.lab.settings.setting_types import Choice, SettingType
+from nn.lab.settings.setting_types import label_of
 from nn.lab.state import Pin, State
 from nn.lab.ui import formats
 from nn.lab.ui.markup import Html, tag
@@ -75,7 +76,8 @@ def show(lab: Lab, screen: Screen) -> None:
         ]
         plot.show(curves, axis, horizon)
 
-    screen.draw("plot-pins", HistoryPlot, (run.now, alike, axis, horizon), paint)
+    plot = screen.draw("plot-pins", HistoryPlot, (run.now, alike, axis, horizon), paint)
+    show_curves_tip(lab, screen, "plot-pins", plot, axis)
     screen.put("pins-y", axis)
 
 
@@ -109,13 +111,9 @@ def _differences(lab: Lab, pin: Pin) -> Iterator[str]:
         if key == "points":
             yield "other points"
         elif key in ours:
-            pinned, present = (_text(setting.kind, value) for value in (theirs, ours[key]))
+            pinned, present = (label_of(setting.kind, value) for value in (theirs, ours[key]))
             yield f"{setting.label}: {pinned}, not {present}"
         else:
-            yield f"{setting.label}: {_text(setting.kind, theirs)}"
+            yield f"{setting.label}: {label_of(setting.kind, theirs)}"
     if pin.changes != lab.state.changes:
         yield "other mid-run changes or edits"
-
-
-def _text(kind: SettingType, value: object) -> str:
-    return kind.options[str(value)] if isinstance(kind, Choice) else kind.write(value)

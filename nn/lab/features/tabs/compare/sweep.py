@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from nn.lab.context import Lab
+from nn.lab.context import Command, Lab, Outcome
 from nn.lab.engine.jobs import RefusalError
 from nn.lab.engine.sources import problem_id
 from nn.lab.engine.sweeps import SWEEPS, epochs_in, runs_in, variants_of
 from nn.lab.features.tabs.compare.listing import axis_title, plotted, run_row, runs_table
+from nn.lab.features.tips import show_curves_tip
 from nn.lab.settings import links
 from nn.lab.settings.declarations import SETTINGS
 from nn.lab.settings.setting_types import Number
@@ -21,7 +22,7 @@ from nn.lab.ui.screen import Screen
 from nn.plots import Curve, HistoryPlot, Theme
 
 
-def on_sweep(lab: Lab, varied: str, _: str) -> State:
+def on_sweep(lab: Lab, varied: str, _: str) -> Outcome:
     settings, problem = lab.settings, lab.problem
     if problem.dataset.obstacle or not SETTINGS[varied].applies(settings):
         raise RefusalError("That cannot be compared for this model and data.")
@@ -35,7 +36,7 @@ def on_sweep(lab: Lab, varied: str, _: str) -> State:
         is_regression=problem.regression,
         has_test_rows=len(problem.test.rows) > 0,
     )
-    return replace(paused(lab), sweep=sweep)
+    return Outcome(replace(paused(lab), sweep=sweep), (Command("scroll", "sweeps"),))
 
 
 def on_halt(lab: Lab, *_: str) -> State:
@@ -76,9 +77,13 @@ def show(lab: Lab, screen: Screen) -> None:
     axis = axis_title(selection.measure, sweep.is_regression, sweep.has_test_rows)
 
     def paint(plot: HistoryPlot) -> None:
-        plot.show(list(_medians(sweep, selection.measure, plot.theme)), axis, sweep.epochs)
+        # One runaway must not flatten all the rest.
+        ceiling = 3 * max((trace.loss[0] for trace in sweep.traces), default=0) + 1
+        curves = list(_medians(sweep, selection.measure, plot.theme))
+        plot.show(curves, axis, sweep.epochs, ceiling=ceiling)
 
-    screen.draw("plot-trial", HistoryPlot, (key, axis), paint)
+    plot = screen.draw("plot-trial", HistoryPlot, (key, axis), paint)
+    show_curves_tip(lab, screen, "plot-trial", plot, axis)
     put("trial-y", axis)
 
 
@@ -91,7 +96,6 @@ def _medians(sweep: Sweep, measure: str, theme: Theme) -> Iterator[Curve]:
     for index, (label, traces) in enumerate(traces_by_variant(sweep).items()):
         if traces:
             values = np.array([plotted(measure, trace.loss, trace.score) for trace in traces])
-            values = values.clip(max=3 * values[:, 0].max() + 1)  # one runaway must not hide all
             low, median, high = np.percentile(values, (10, 50, 90), axis=0)
             yield Curve(label, epochs_in(sweep), median, theme.colour(index), spread=(low, high))
 

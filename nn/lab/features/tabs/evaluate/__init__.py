@@ -1,6 +1,7 @@
 """How good the network is: beside a baseline, class by class, and at its worst."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from nn.arrays import Array
 from nn.data import Problem
 from nn.data.text import brief, excerpts
 from nn.lab.context import Lab
+from nn.lab.features.tips import show_tip
 from nn.lab.ui import formats
 from nn.lab.ui.markup import Content, Html, html, table, tag
 from nn.lab.ui.screen import Screen
@@ -43,15 +45,35 @@ def show(lab: Lab, screen: Screen) -> None:
     if problem.regression:
         actual, predicted = data.targets[problem.judged.rows], problem.in_units(outputs)[:, 0]
         mean = float(data.targets[problem.train.rows].mean())
-        screen.draw(
+        plot = screen.draw(
             "plot-agreement",
             AgreementPlot,
             now,
             lambda plot: plot.show(actual, predicted, mean, data.target_name),
         )
+        show_tip(lab, screen, "plot-agreement", plot, partial(_describe_row, actual, predicted))
         put("agreement-x", f"actual {data.target_name}")
     elif data.image_side:
-        screen.draw("plot-weights", Gallery, now, lambda plot: plot.show_weights(now.network))
+        gallery = screen.draw("plot-weights", Gallery, now, lambda p: p.show_weights(now.network))
+        weights = now.network.layers[0].weights
+        show_tip(lab, screen, "plot-weights", gallery, partial(_describe_weight, weights))
+
+
+def _describe_row(
+    actual: Array, predicted: Array, plot: AgreementPlot, x: float, y: float
+) -> list[str]:
+    row = plot.row_at(x, y)
+    if row is None:
+        across, up = plot.to_data(x, y)
+        return [f"({brief(across, 3)}, {brief(up, 3)})"]
+    return [f"Actual: {brief(actual[row], 6)}", f"Predicted: {brief(predicted[row])}"]
+
+
+def _describe_weight(weights: Array, plot: Gallery, x: float, y: float) -> list[str]:
+    found = plot.pixel_at(x, y)
+    if found is None:
+        return []
+    return [f"Neuron {found[0] + 1}, pixel {found[1] + 1}", f"weight {brief(weights[found])}"]
 
 
 def _parts(lab: Lab, outputs: Array) -> tuple[Html, Html, Html]:

@@ -1,16 +1,19 @@
 """Walking through the stages of one update."""
 
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import nn
 from nn.lab.context import Command, Lab, Outcome, passing
 from nn.lab.features.tabs.steps import backwards, case, forwards
 from nn.lab.features.tabs.steps.notation import Stage, Writer
+from nn.lab.features.tips import show_tip
 from nn.lab.settings.changes import Parameter
 from nn.lab.settings.worksheet import MOST_UPDATES
 from nn.lab.state import State
 from nn.lab.transitions import paused, selected, stepping, with_setting
+from nn.lab.ui.formats import flag
 from nn.lab.ui.markup import Html, html, options, tag
 from nn.lab.ui.screen import Screen
 from nn.plots.steps import StepPlot
@@ -49,9 +52,9 @@ def on_chain(lab: Lab, _: str, key: str) -> State:
 
 
 @passing
-def on_trace(lab: Lab, kind: str, place: tuple[float, float]) -> State:
+def on_trace(lab: Lab, _: str, place: tuple[float, float]) -> State:
     plot = lab.canvases.plot("plot-steps", StepPlot)
-    if kind == "up" and plot and plot.layout and (wire := plot.layout.wire_at(*place)):
+    if plot and plot.layout and (wire := plot.layout.wire_at(*place)):
         return selected(lab.state, chain=Parameter(*wire).key)
     return lab.state
 
@@ -132,15 +135,16 @@ def show(lab: Lab, screen: Screen) -> None:
         "stages",
         html(_section(i, stage, selection.is_unfolded or i == at) for i, stage in numbered),
     )
-    put("stage-back", disabled=at == 0)
-    put("stage-next", disabled=at == len(stages) - 1)
-    put("stage-apply", disabled=writer.case.update is None)
+    put("stage-back", aria_disabled=flag(at == 0))
+    put("stage-next", aria_disabled=flag(at == len(stages) - 1))
+    put("stage-apply", aria_disabled=flag(writer.case.update is None))
     put("stage-again", hidden=not lab.settings.updates)
     put("sample-field", hidden=len(samples) == 1)
     put("sample", options(enumerate(samples[:_MOST_LISTED])), value=str(writer.row))
     put("working-title", " ".join(_title(lab, writer)))
     _show_chain(writer, screen)
-    _draw(writer, stages[at], screen)
+    plot = _draw(writer, stages[at], screen)
+    show_tip(lab, screen, "plot-steps", plot, partial(_describe, writer))
 
 
 def _title(lab: Lab, writer: Writer) -> list[str]:
@@ -173,7 +177,7 @@ def _show_chain(writer: Writer, screen: Screen) -> None:
         screen.put("chain-lines", backwards.chain_rule(writer, update))
 
 
-def _draw(writer: Writer, stage: Stage, screen: Screen) -> None:
+def _draw(writer: Writer, stage: Stage, screen: Screen) -> StepPlot | None:
     shown, row, columns = writer.case, writer.row, range(writer.depth + 1)
     numbers = {0: shown.passes[0].inputs[row].tolist()}
     for column, step in enumerate(shown.passes, start=1):
@@ -186,7 +190,7 @@ def _draw(writer: Writer, stage: Stage, screen: Screen) -> None:
     lit_layers = [stage.weights_of] if stage.weights_of >= 0 else columns
     layer, unit, source = writer.focus
     picked = (layer, unit) if source is None or shown.is_perceptron else (layer, unit, source)
-    screen.draw(
+    plot = screen.draw(
         "plot-steps",
         StepPlot,
         (shown, row, stage.name, picked),
@@ -194,6 +198,21 @@ def _draw(writer: Writer, stage: Stage, screen: Screen) -> None:
     )
     what = {"sums": "weighted sums", "outputs": "values", "deltas": "deltas"}[stage.shows]
     screen.put("steps-caption", f"The lit neurons show their {what}.")
+    return plot
+
+
+def _describe(writer: Writer, plot: StepPlot, x: float, y: float) -> list[str]:
+    if plot.layout and (wire := plot.layout.wire_at(x, y)):
+        weight = Parameter(*wire)
+        return [_spoken(weight), writer.number(weight.of(writer.case.network))]
+    neuron = plot.layout.neuron_at(x, y) if plot.layout else None
+    if neuron is None:
+        return []
+    (column, unit), passes, row = neuron, writer.case.passes, writer.row
+    if column == 0:
+        return [f"Input {unit + 1}", writer.number(passes[0].inputs[row, unit])]
+    total, output = (writer.number(values[row, unit]) for values in passes[column - 1][1:])
+    return [f"Layer {column}, neuron {unit + 1}", f"sum {total}", f"output {output}"]
 
 
 def _button(index: int, stage: Stage, is_current: bool) -> Html:

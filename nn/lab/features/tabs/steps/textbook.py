@@ -1,6 +1,6 @@
 """The form in which a textbook's network and samples are typed."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +8,8 @@ from nn.data.text import excerpt, number_text
 from nn.lab.context import Lab
 from nn.lab.engine.jobs import RefusalError
 from nn.lab.features.tabs.steps.notation import symbol
-from nn.lab.settings.optimizer_catalog import OPTIMIZER_LABELS
+from nn.lab.settings.optimizer_catalog import OPTIMIZER_CHOICE
+from nn.lab.settings.setting_types import Choice
 from nn.lab.settings.worksheet import (
     ENTRY,
     EXAMPLES,
@@ -23,7 +24,7 @@ from nn.lab.settings.worksheet import (
 )
 from nn.lab.state import State
 from nn.lab.transitions import with_setting
-from nn.lab.ui.markup import Content, Html, html, options, tag
+from nn.lab.ui.markup import Content, Html, grouped_options, html, tag
 from nn.lab.ui.screen import Screen
 from nn.model.activation_catalog import LABELS
 
@@ -99,14 +100,14 @@ class _Form:
     def options(self) -> Html:
         worksheet = self._worksheet
         counts = {str(n): str(n) for n in range(1, MOST_SAMPLES + 1)}
-        fields: list[tuple[str, object, str, Mapping[str, str] | None]] = [
+        fields: list[tuple[str, object, str, Choice | None]] = [
             ("sizes", "-".join(map(str, worksheet.sizes)), "Inputs and layers", None),
-            ("samples", len(worksheet.inputs), "Samples", counts),
+            ("samples", len(worksheet.inputs), "Samples", Choice(counts)),
             ("rate", number_text(worksheet.rate), "Learning rate", None),
-            ("optimizer", worksheet.optimizer, "Optimizer", OPTIMIZER_LABELS),
+            ("optimizer", worksheet.optimizer, "Optimizer", OPTIMIZER_CHOICE),
         ]
         if worksheet.layers[-1].activation != "step":
-            fields.append(("loss", worksheet.loss, "Loss", LOSSES))
+            fields.append(("loss", worksheet.loss, "Loss", Choice(LOSSES)))
         switches = [self._control("frozen", worksheet.frozen, "Freeze the biases")]
         if len(worksheet.inputs) > 1:
             switches.append(self._control("batched", worksheet.batched, "All samples in one batch"))
@@ -142,7 +143,9 @@ class _Form:
         )
         title = (
             tag("b", f"{name} at the start" if self._is_updated else name),
-            self._control(f"activation.{index}", layer.activation, f"{name}’s activation", LABELS),
+            self._control(
+                f"activation.{index}", layer.activation, f"{name}’s activation", Choice(LABELS)
+            ),
             self._control(f"biased.{index}", layer.biased, "Biases"),
         )
         return _grid(title, heads, rows)
@@ -156,9 +159,7 @@ class _Form:
         )
         return [tag("td", control) for control in controls]
 
-    def _control(
-        self, target: str, value: object, label: str, menu: Mapping[str, str] | None = None
-    ) -> Html:
+    def _control(self, target: str, value: object, label: str, menu: Choice | None = None) -> Html:
         element = f"sheet-{target}"
         wiring = {
             "id": element,
@@ -172,7 +173,7 @@ class _Form:
             return tag("label.field.inline", switch, tag("span", label))
         self._screen.put(element, value=str(value))
         if menu:
-            return tag("select", options(menu.items()), **wiring)
+            return tag("select", grouped_options(menu.groups), **wiring)
         return tag("input", type="text", autocomplete="off", **wiring)
 
 

@@ -1,0 +1,65 @@
+"""One line that states all that decides the result, whatever is folded away."""
+
+from collections.abc import Iterator
+
+from nn.lab.context import Lab
+from nn.lab.settings.declarations import SETTINGS, Settings
+from nn.lab.settings.setting_types import label_of
+from nn.lab.ui.formats import count
+from nn.lab.ui.markup import html, tag
+from nn.lab.ui.screen import Screen
+
+# These have words of their own. Any other is stated by its label, unless it has its plain value.
+_WORDED = {
+    "dataset", "noise", "size", "points", "model", "rule", "layers", "activation", "optimizer",
+    "rate", "batch", "l1", "l2", "seed",
+}  # fmt: skip
+
+
+def show(lab: Lab, screen: Screen) -> None:
+    key = lab.settings, lab.network.sizes, lab.state.changes, lab.state.model
+    line = lab.memo("recipe", key, lambda: html((tag("span", part), " ") for part in parts(lab)))
+    screen.put("recipe", line)
+
+
+def parts(lab: Lab) -> Iterator[str]:
+    settings, sizes = lab.settings, "-".join(map(str, lab.network.sizes))
+    yield settings.source.title
+    if settings.source.generated:
+        yield count(settings.size, "point")
+        yield f"noise {_text(settings, 'noise')}"
+    if settings.model == "perceptron":
+        yield f"{sizes} {_text(settings, 'rule')}"
+    else:
+        yield f"{sizes} {_text(settings, 'activation')}" if settings.hidden else sizes
+    yield from _training(settings)
+    yield "an opened model" if lab.state.model else f"seed {settings.seed}"
+    for key, setting in SETTINGS.items():
+        is_plain = getattr(settings, key) == getattr(Settings, key)
+        if (
+            setting.bears_on_numbers
+            and setting.applies(settings)
+            and key not in _WORDED
+            and not is_plain
+        ):
+            yield f"{setting.label.lower()}: {_text(settings, key)}"
+    edits = sum(change.key not in SETTINGS for change in lab.state.changes)
+    if edits:
+        yield count(edits, "edited weight")
+    if made := len(lab.state.changes) - edits:
+        yield count(made, "mid-run change")
+
+
+def _training(settings: Settings) -> Iterator[str]:
+    if settings.is_perceptron:
+        yield f"rate {_text(settings, 'rate')}"
+        return
+    yield _text(settings, "optimizer")
+    yield f"rate {_text(settings, 'rate')}"
+    yield "full batch" if settings.batch is None else f"batch {settings.batch:,}"
+    penalties = [key for key in ("l1", "l2") if getattr(settings, key)]
+    yield from [f"{key.upper()} {_text(settings, key)}" for key in penalties] or ["no penalty"]
+
+
+def _text(settings: Settings, key: str) -> str:
+    return label_of(SETTINGS[key].kind, getattr(settings, key))
