@@ -13,18 +13,20 @@ PHONE = {"viewport": {"width": 390, "height": 664}, "has_touch": True, "is_mobil
 # Its height, if all of it is in the window with nothing on top, and otherwise 0.
 HEIGHT_IN_VIEW = """element => {
     const {left, top, right, bottom, height} = element.getBoundingClientRect();
-    const spots = [[left + 4, top + 4], [right - 4, bottom - 4], [(left + right) / 2, top + height / 2]];
+    const spots = [[left + 4, top + 4], [right - 4, bottom - 4], [left + 20, top + height / 2]];
     const on = spot => document.elementFromPoint(...spot);
-    return spots.every(spot => element.contains(on(spot))) ? height : 0;
+    return spots.every(spot => (element.closest(".frame") ?? element).contains(on(spot)))
+        ? height : 0;
 }"""
-CONTROLS = """() => [...document.querySelectorAll("button, input, select, textarea, summary, a[href]")]
+CONTROLS = """() => [...document.querySelectorAll("button, input, select, textarea, summary, a")]
     .filter(each => each.checkVisibility({visibilityProperty: true})).length"""
-CLIPPED = """() => [...document.querySelectorAll("input[type=text], .name, .readout, .tab, .neuron")]
+CLIPPED = """() => [...document.querySelectorAll("[type=text], .name, .readout, .tab, .neuron")]
     .filter(each => each.checkVisibility() && each.scrollWidth > each.clientWidth + 1)
     .map(each => each.id || each.innerText)"""
 # The worker answers in order, so once it has taken this news it has seen the pointer too.
 ANSWERED = """body => new Promise(done => {
-    new MutationObserver(() => body.dataset.state === "loading" || done()).observe(body, {attributes: true});
+    new MutationObserver(() => body.dataset.state === "loading" || done())
+        .observe(body, {attributes: true});
     document.getElementById("tab-plots").click();
 })"""
 

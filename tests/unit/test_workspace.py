@@ -36,12 +36,30 @@ def test_the_recipe_states_what_was_chosen_for_the_user():
 
 
 def test_no_setting_changes_the_numbers_and_not_the_recipe():
-    others = (
-        "dataset=moons noise=0.1 size=100 split=50 sample=2 features=x1,x1x2 scaling=none "
-        "model=perceptron layers=3 activation=relu output=tanh loss=squared bias=none init=he "
-        "optimizer=sgd rate=0.1 batch=full l1=0.1 l2=0.1 shuffle=0 seed=2 "
-        "rule=adaline&model=perceptron"
-    ).split()
+    others = [
+        "dataset=moons",
+        "noise=0.1",
+        "size=100",
+        "split=50",
+        "sample=2",
+        "features=x1,x1x2",
+        "scaling=none",
+        "model=perceptron",
+        "layers=3",
+        "activation=relu",
+        "output=tanh",
+        "loss=squared",
+        "bias=none",
+        "init=he",
+        "optimizer=sgd",
+        "rate=0.1",
+        "batch=full",
+        "l1=0.1",
+        "l2=0.1",
+        "shuffle=0",
+        "seed=2",
+        "rule=adaline&model=perceptron",
+    ]
     recipes = {tuple(parts(Visit(link).lab)) for link in ("", *others)}
     assert len(recipes) == len(others) + 1
     tried = {link.partition("=")[0] for link in others} | {"points"}  # which are in plain sight
