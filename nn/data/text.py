@@ -1,12 +1,11 @@
 """Numbers and names, written for people to read."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import takewhile
+from os.path import commonprefix
 
 from numpy import format_float_positional
-
-_SHORTEST = 3  # characters; in fewer, nothing can be kept of both ends of a name
 
 
 def number_text(value: float) -> str:
@@ -30,39 +29,64 @@ def brief(value: float, digits: int = 4) -> str:
     return text.replace("-", "−")
 
 
+def brief_on_scale(value: float, span: float) -> str:
+    """With the digits that tell it from its neighbours: 2015 among years, and not 2020."""
+    shared = math.log10(abs(value) / span) if value and span else 0
+    return brief(value, 3 + min(max(math.ceil(shared), 0), 12))
+
+
 def excerpt(text: str, longest: int = 32) -> str:
     return text if len(text) <= longest else text[: longest - 1] + "…"
 
 
 def excerpts(names: Iterable[str], longest: int = 32) -> list[str]:
-    """Short names that can still be told apart: those that begin alike lose what they share."""
+    """Short names that can still be told apart: each keeps the words in which it differs."""
     names = list(names)
-    shortened = _told_apart(set(names), longest)
-    return [shortened[name] for name in names]
+    if all(len(name) <= longest for name in names):
+        return names
+    forks = _forks(set(names), longest)
+    return [_around(name, forks[name], longest) for name in names]
 
 
-def _told_apart(names: set[str], longest: int) -> dict[str, str]:
-    alike = defaultdict(list)
+def _forks(names: set[str], most: int) -> dict[str, list[int]]:
+    """For each name, the places at which it parts from others that began as it did."""
+    if len(names) == 1 or not most:
+        return {name: [] for name in names}
+    fork, branches = len(commonprefix(list(names))), defaultdict(set)
     for name in names:
-        alike[excerpt(name, longest)].append(name)
-    shortened: dict[str, str] = {}
-    for start, group in alike.items():
-        shared = _shared_start(group)
-        if len(group) == 1 or longest < _SHORTEST:
-            shortened |= dict.fromkeys(group, start)
-            continue
-        # What is kept begins with a whole word, if that leaves room for the difference.
-        word = shared.rfind(" ") + 1
-        cut = word if len(shared) - word < longest // 3 else len(shared)
-        head = shared[: longest // 4].rstrip() + "…"
-        ends = _told_apart({name[cut:] for name in group}, longest - len(head))
-        shortened |= {name: head + ends[name[cut:]] for name in group}
-    return shortened
+        branches[name[fork : fork + 1]].add(name)
+    return {
+        name: [min(fork, len(name) - 1), *later]
+        for branch in branches.values()
+        for name, later in _forks(branch, most - 1).items()
+    }
 
 
-def _shared_start(names: list[str]) -> str:
-    agreeing = takewhile(lambda letters: len(set(letters)) == 1, zip(*names, strict=False))
-    return "".join(letters[0] for letters in agreeing)
+def _around(name: str, forks: list[int], longest: int) -> str:
+    """The words at the forks and then, while there is room, what follows them and the start."""
+    if len(name) <= longest:
+        return name
+    wanted = []
+    for step in range(longest):
+        for fork in forks:
+            for place in (fork + step, fork - step):
+                is_in_word = " " not in name[min(fork, place) : max(fork, place) + 1].lstrip()
+                if 0 <= place < len(name) and is_in_word and (name[place] != " " or not step):
+                    wanted.append(place)
+    wanted += [start + step for step in range(longest) for start in (0, *forks)]
+    kept = [place for place in dict.fromkeys(wanted) if place < len(name)][:longest]
+    while len(kept) > 1 and len(_with_gaps(name, kept)) > longest:
+        kept.pop()
+    return _with_gaps(name, kept)
+
+
+def _with_gaps(name: str, kept: list[int]) -> str:
+    text, last = "", -1
+    for place in [*sorted(kept), len(name)]:
+        gap = name[last + 1 : place]
+        text = text + gap if len(gap) <= 1 else text.rstrip() + "…"
+        text, last = text + name[place : place + 1], place
+    return text
 
 
 def first_few(items: Sequence[str], most: int, separator: str = ", ") -> str:

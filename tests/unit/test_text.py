@@ -32,7 +32,15 @@ def test_a_readout_of_a_large_loss_is_written_out():
 
 def test_long_names_keep_the_part_in_which_they_differ():
     names = [f"Customer satisfaction level {end}" for end in ("high", "low")]
-    assert excerpts([*names, "none"], 16) == ["Cust…high", "Cust…low", "none"]
+    assert excerpts([*names, "none"], 16) == ["Customer sa…high", "Customer sat…low", "none"]
+
+
+@pytest.mark.parametrize("longest", [12, 16, 20])
+def test_names_that_differ_in_two_places_keep_both(longest):
+    kinds, fields = ("setosa", "versicolor", "virginica"), ("north", "south")
+    names = [f"Iris {kind} from the {field} field" for kind in kinds for field in fields]
+    short = excerpts(names, longest)
+    assert (len(set(short)), max(map(len, short)) <= longest) == (6, True), short
 
 
 def test_names_that_differ_anywhere_are_told_apart():
