@@ -66,6 +66,14 @@ class Dataset:
         return len(self.targets)
 
     @property
+    def place_name(self) -> str:
+        return "Row" if self.lines is None else "Line"
+
+    def place_of(self, row: int) -> int:
+        """Its line in the file or, without a file, its number."""
+        return row + 1 if self.lines is None else int(self.lines[row])
+
+    @property
     def obstacle(self) -> str:
         """Why there is nothing to learn here, if that is so."""
         if not len(self):

@@ -13,7 +13,7 @@ from matplotlib.path import Path
 from nn.activations import Activation, sigmoid, softmax
 from nn.arrays import Array, Indexes
 from nn.data import Problem
-from nn.data.text import brief
+from nn.data.text import brief_on_scale
 from nn.metrics import margins
 from nn.network import Pass
 from nn.plots.base import Plot, Sheet
@@ -32,6 +32,12 @@ def target_span(problem: Problem) -> tuple[float, float]:
     known = known if len(known) else problem.in_units(np.array([-2.0, 2.0]))
     low, high = float(known.min()), float(known.max())
     return (low, high) if high > low else (low - 1, high + 1)
+
+
+def target_ends(problem: Problem) -> tuple[str, str]:
+    """As a legend writes them."""
+    low, high = target_span(problem)
+    return brief_on_scale(low, high - low), brief_on_scale(high, high - low)
 
 
 def target_heat(problem: Problem, values: Array) -> Array:
@@ -131,14 +137,13 @@ class MapPlot(Plot):
         for line, rows in zip(lines, self._drawn, strict=True):
             line.set_data(points[rows].T)
         if problem.regression and count > 1:
-            low, high = (brief(end, 3) for end in target_span(problem))
+            low, high = target_ends(problem)
             return {f"{problem.dataset.target_name}: {low}": lines[0], high: lines[count - 1]}
         legend: dict[str, Artist] = {}
         for index, label in present_classes(problem).items():
             is_first_of_named = not legend and problem.dataset.target_name != "y"
-            legend[f"{problem.dataset.target_name}: {label}" if is_first_of_named else label] = (
-                lines[index]
-            )
+            title = f"{problem.dataset.target_name}: {label}" if is_first_of_named else label
+            legend[title] = lines[index]
         if test and len(problem.test.rows):
             legend["hollow: test"] = lines[count]
         return legend
@@ -152,9 +157,7 @@ class MapPlot(Plot):
     def _style_points(self, problem: Problem) -> None:
         groups, styles = point_groups(problem, self.theme)
         every = stride(problem)
-        places = (
-            len({row.tobytes() for row in problem.features[::every]}) * every
-        )  # rows may repeat
+        places = len({row.tobytes() for row in problem.features[::every]}) * every  # rows repeat
         room = np.clip(np.sqrt(self.box[2] * self.box[3]) / 320, 0.85, 1.4)
         size = float(room * np.clip(30 / max(places, 1) ** 0.27, 4, 12))
         paper, by_heat = self.theme.paper, problem.regression and len(styles) > 1

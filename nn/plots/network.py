@@ -24,6 +24,7 @@ from nn.plots.tiles import Tile, Tiles
 
 CHARACTER_WIDTH = 7
 _LONGEST_NAME = 24
+_TERSE = 4  # a class as short as 1, yes or True says little without its column's name
 
 
 def input_labels(problem: Problem) -> tuple[str, ...]:
@@ -35,6 +36,8 @@ def output_labels(problem: Problem, network: Network) -> tuple[str, ...]:
     if len(problem.dataset.classes) != 2:
         return problem.output_names
     second = excerpts(problem.dataset.classes, _LONGEST_NAME - len("chance of "))[1]
+    if problem.dataset.target_name != "y" and len(second) <= _TERSE:
+        second = f"{problem.dataset.target_name} = {second}"
     is_chance = network.layers[-1].activation is sigmoid
     return (f"chance of {second}" if is_chance else f"high for {second}",)
 

@@ -145,3 +145,17 @@ def test_no_hint_names_a_hidden_control(link, group, mention):
     shown, hidden = Visit(link), Visit(f"{link}&hide={group}")
     assert mention in shown.message + shown.text("hint")
     assert mention not in hidden.message + hidden.text("hint")
+
+
+def test_years_are_not_rounded_to_decades():
+    rows = (f"{n % 7},{n % 5},2015,{1991 + n % 25}" for n in range(100))
+    visit = Visit("", CANVASES).do("upload", "", File("\n".join(["a,b,built,sold", *rows])))
+    visit.do("table.role", "2", "number").do("table.goal", "", "number")
+    assert {"sold: 1991", "2015"} <= set(words(visit.text("data-legend")))
+    assert "2015" in words(visit.text("overlay"))
+
+
+def test_a_terse_class_is_named_with_its_column():
+    rows = (f"{n % 7},{n % 5},{n % 2}" for n in range(100))
+    visit = Visit("", CANVASES).do("upload", "", File("\n".join(["a,b,sold", *rows])))
+    assert "chance of sold = 1" in words(visit.text("overlay"))

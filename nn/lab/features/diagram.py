@@ -98,7 +98,7 @@ def _describe(lab: Lab, plot: NetworkPlot, x: float, y: float) -> list[str]:
     if column and (biases := lab.network.layers[column - 1].bias) is not None:
         lines.append(f"bias {brief(biases[unit])}")
     if not column and (value := held_inputs(lab).get(unit)) is not None:
-        lines.append(f"held at {brief(value)} in the plots, its typical value")
+        lines.append(f"held at {brief(value, 6)} in the plots, its typical value")
     return lines
 
 

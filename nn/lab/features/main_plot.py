@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from nn.data.text import brief, excerpt, excerpts
+from nn.data.text import excerpt, excerpts
 from nn.lab.context import Lab
 from nn.lab.features import main_plot_tip
 from nn.lab.features.neurons import if_drawn, neuron_name
@@ -16,7 +16,7 @@ from nn.lab.ui.screen import Screen
 from nn.plots import DataPlot, Gallery, HiddenPlot, Plot
 from nn.plots.grid import plane_of
 from nn.plots.images import template
-from nn.plots.maps import present_classes, target_span
+from nn.plots.maps import present_classes, target_ends
 
 _UNSEEN = "opacity:0"  # for a note that keeps its room, so that nothing jumps under the pointer
 
@@ -27,7 +27,7 @@ def polish(lab: Lab) -> bool:
     if settings.source.pictures or settings.space or not lab.canvases.is_in_view("plot-data"):
         return False
     plane = plane_of(lab.problem, (settings.x, settings.y))
-    if plane.is_refined(network):
+    if plane.flat or plane.is_refined(network):
         return False
     plane.refine(network)
     return True
@@ -114,7 +114,8 @@ def _show_pictures(lab: Lab, neuron: Neuron | None, screen: Screen) -> None:
             plot.show_misread(problem, now.outputs)
 
     plot = screen.draw("plot-data", Gallery, (now, neuron), paint)
-    show_tip(lab, screen, "plot-data", plot, partial(main_plot_tip.of_misread, lab))
+    misread = None if neuron else plot
+    show_tip(lab, screen, "plot-data", misread, partial(main_plot_tip.of_misread, lab))
     result, rows = now.test or now.train, len(problem.judged.rows)
     note = f"It gets {result.mistakes:,} of {rows:,} wrong. The worst:" if result else "…"
     put("data-title", "Reading handwriting")
@@ -136,7 +137,7 @@ def _legend(lab: Lab) -> Html:
         if settings.hidden:
             items.append((tag("i.stroke.thin"), "neurons’ parts"))
     elif problem.regression:
-        low, high = (brief(end, 3) for end in target_span(problem))
+        low, high = target_ends(problem)
         items = [(f"{excerpt(problem.dataset.target_name, 12)}: {low}", tag("i.ramp"), high)]
     if settings.test and len(problem.test.rows):
         items.append((tag("i.swatch.hollow"), "test"))

@@ -4,12 +4,13 @@ import numpy as np
 
 from nn import Model
 from nn.arrays import Array
-from nn.data.text import brief, excerpt, excerpts
+from nn.data.text import brief, brief_on_scale, excerpt, excerpts
 from nn.lab.context import Lab
-from nn.lab.ui.formats import share
+from nn.lab.ui.formats import answer_with_chance
 from nn.plots import DataPlot, Gallery, HiddenPlot
 from nn.plots.grid import plane_of
 from nn.plots.images import worst_misread
+from nn.plots.maps import target_span
 
 
 def of_inputs(lab: Lab, plot: DataPlot, x: float, y: float) -> list[str]:
@@ -17,14 +18,17 @@ def of_inputs(lab: Lab, plot: DataPlot, x: float, y: float) -> list[str]:
     problem, plane = lab.problem, plane_of(lab.problem, (lab.settings.x, lab.settings.y))
     if (row := plot.row_at(problem, x, y)) is not None:
         data, digits = problem.dataset, 3 if lab.settings.source.generated else 6
-        values = [
-            _value(data.names[axis], data.categories[axis], data.features[row, axis], digits)
-            for axis in plane.axes
-        ]
+        values = []
+        for axis in plane.axes:
+            value, categories = float(data.features[row, axis]), data.categories[axis]
+            number = "" if np.isnan(value) else brief(value, digits)
+            values.append(_named(data.names[axis], _category(categories, value) or number))
         return _of_row(lab, row, values)
-    place = plot.to_data(x, y)
-    features = (problem.preparation.features[axis] for axis in plane.axes)
-    values = [_value(f.name, f.categories, at, 3) for f, at in zip(features, place, strict=False)]
+    place, values = plot.to_data(x, y), []
+    for axis, at, (low, high) in zip(plane.axes, place, (plane.x, plane.y), strict=False):
+        feature = problem.preparation.features[axis]
+        text = _category(feature.categories, at) or brief_on_scale(at, high - low)
+        values.append(_named(feature.name, text))
     return [*values, _answer(lab, lab.network(plane.inputs_at(*np.transpose([place]))))]
 
 
@@ -45,7 +49,7 @@ def of_misread(lab: Lab, plot: Gallery, x: float, y: float) -> list[str]:
 
 def _of_row(lab: Lab, row: int, values: list[str]) -> list[str]:
     problem, data = lab.problem, lab.problem.dataset
-    name = f"Row {row + 1:,}" if data.lines is None else f"Line {data.lines[row]:,}"
+    name = f"{data.place_name} {data.place_of(row):,}"
     use = "held out to test" if row in problem.test.rows else "trained on"
     target = data.targets[row]
     truth = excerpts(data.classes)[int(target)] if data.classes else brief(target, 6)
@@ -53,11 +57,14 @@ def _of_row(lab: Lab, row: int, values: list[str]) -> list[str]:
     return [f"{name}, {use}", *values, f"Actual: {truth}", _answer(lab, outputs)]
 
 
-def _value(name: str, categories: tuple[str, ...], value: float, digits: int) -> str:
-    if categories:
-        text = excerpts(categories)[int(np.clip(round(value), 0, len(categories) - 1))]
-    else:
-        text = "" if np.isnan(value) else brief(float(value), digits)
+def _category(categories: tuple[str, ...], value: float) -> str:
+    """The nearest one; or nothing, for a feature that has none."""
+    if not categories:
+        return ""
+    return excerpts(categories)[int(np.clip(round(value), 0, len(categories) - 1))] or "missing"
+
+
+def _named(name: str, text: str) -> str:
     return f"{excerpt(name)}: {text or 'missing'}"
 
 
@@ -65,8 +72,7 @@ def _answer(lab: Lab, outputs: Array) -> str:
     classes = lab.problem.dataset.classes
     (answer,), chances, _ = Model(lab.network, lab.problem.preparation).read(outputs)
     if isinstance(answer, float):
-        return f"Predicted: {brief(answer)}"
+        low, high = target_span(lab.problem)
+        return f"Predicted: {brief_on_scale(answer, high - low)}"
     name = excerpts(classes)[classes.index(str(answer))]
-    if chances is None:
-        return f"Predicted: {name}"
-    return f"Predicted: {name} ({share(chances.max(), regression=False)} sure)"
+    return f"Predicted: {answer_with_chance(name, None if chances is None else chances[0])}"

@@ -1,6 +1,8 @@
 """The buttons and names that lie over the network diagram."""
 
+import re
 from collections.abc import Iterator
+from textwrap import wrap
 
 from nn.data.text import brief, excerpts, rounded_text
 from nn.lab.context import Lab
@@ -14,6 +16,7 @@ from nn.plots.layout import Layout
 from nn.plots.network import CHARACTER_WIDTH, input_labels, output_labels
 
 _GAP = 6  # between a neuron and its name
+_DIGIT_WIDTH = 6.4  # of the numbers in held inputs
 
 
 def overlay(lab: Lab, layout: Layout, width: float) -> Html:
@@ -67,22 +70,37 @@ def _neurons(lab: Lab, layout: Layout) -> Iterator[Html]:
     held, side = held_inputs(lab), layout.tile
     for neuron, (x, y) in layout.neurons.items():
         (column, unit), key, name = neuron, neuron_key(neuron), neuron_name(lab, neuron)
-        box = (
-            f"left:{rem(x - side / 2)};top:{rem(y - side / 2)};width:{rem(side)};height:{rem(side)}"
-        )
+        corner = f"left:{rem(x - side / 2)};top:{rem(y - side / 2)}"
+        box = f"{corner};width:{rem(side)};height:{rem(side)}"
         common = {"id": f"neuron-{key}", "data_hover": key, "style": box}
         if column:
             is_picked = formats.flag(neuron == lab.state.selection.neuron)
             wiring = {"type": "button", "data_click": "inspect", "data_arg": key}
             yield tag("button.neuron", aria_label=name, aria_pressed=is_picked, **wiring, **common)
         elif unit in held:
-            value, label = (
-                float(rounded_text(round(held[unit], 2), 2)),
-                f"{name}, held at {brief(held[unit])}",
-            )
-            yield tag("span.neuron", short(value), role="img", aria_label=label, **common)
+            value, label = _fitted(held[unit], side), f"{name}, held at {brief(held[unit], 6)}"
+            yield tag("span.neuron", value, role="img", aria_label=label, **common)
         else:
             yield tag("span.neuron", role="img", aria_label=name, **common)
+
+
+def _fitted(value: float, width: float) -> str:
+    """With as many digits as fit, and never fewer than two. The pointer gets them all."""
+    for digits in (4, 3, 2):
+        text = short(float(rounded_text(value, digits)))
+        text = re.sub(r"^0(?=\.0)", "", text)
+        if _DIGIT_WIDTH * (len(text) - text.count(".") / 2) <= width:
+            return text
+    return "…"
+
+
+def _in_two_lines(names: list[str], width: float) -> list[str]:
+    per_line = max(int(width / CHARACTER_WIDTH), 1) + 1
+    for longest in range(2 * per_line, per_line, -1):
+        fitting = excerpts(names, longest)
+        if all(len(wrap(text, per_line)) <= 2 for text in fitting):
+            break
+    return fitting
 
 
 def _names(lab: Lab, layout: Layout, width: float) -> Iterator[Html]:
@@ -94,7 +112,7 @@ def _names(lab: Lab, layout: Layout, width: float) -> Iterator[Html]:
     )
     for column, names, element, start, room in ends:
         units = layout.shown[column]
-        fitting = excerpts((names[unit] for unit in units), 2 * int(room / CHARACTER_WIDTH) + 2)
+        fitting = _in_two_lines([names[unit] for unit in units], room)
         for unit, text in zip(units, fitting, strict=True):
             y = layout.neurons[column % len(layout.columns), unit][1]
             place = f"left:{rem(start)};top:{rem(y)};width:{rem(room)}"

@@ -113,8 +113,8 @@ def _of_classes(problem: Problem, outputs: Array, found: Predictions) -> _Judgem
     sure = np.ones(len(truth)) if chances is None else chances.max(axis=1)
 
     def pair(index: int) -> tuple[str, str]:
-        actual, answer = names[truth[index]], names[answers[index]]
-        return actual, answer if chances is None else f"{answer} ({sure[index]:.0%} sure)"
+        its_chances = None if chances is None else chances[index]
+        return names[truth[index]], formats.answer_with_chance(names[answers[index]], its_chances)
 
     commonest = int(np.bincount(labels[problem.train.rows]).argmax())
     baseline = (
@@ -167,18 +167,9 @@ def _worst(problem: Problem, said: dict[int, tuple[str, str]]) -> Html:
             return categories[int(value)]
         return "" if np.isnan(value) else brief(value, 6)
 
-    heads = [
-        "Row" if data.lines is None else "Line",
-        "Actual",
-        "Predicted",
-        *data.names[: len(listed)],
-    ]
+    heads = [data.place_name, "Actual", "Predicted", *data.names[: len(listed)]]
     rows = [
-        [
-            str(row + 1 if data.lines is None else data.lines[row]),
-            *pair,
-            *(cell(row, c) for c in listed),
-        ]
+        [str(data.place_of(row)), *pair, *(cell(row, column) for column in listed)]
         for row, pair in said.items()
     ]
     return html(tag("h3", "Worst rows"), table(heads, rows))
