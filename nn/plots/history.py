@@ -54,7 +54,8 @@ class HistoryPlot(Plot):
         edges = [edge for curve in curves for edge in (curve.values, *(curve.spread or ()))]
         floor = _LEAST_R_SQUARED if measure.endswith("R²") else -math.inf
         values = np.concatenate([[], *edges]).clip(floor, ceiling)
-        low, high = _decades_around(values) if log else _span_of(values, measure)
+        starts = np.concatenate([[], *(np.asarray(curve.values)[:1] for curve in curves)])
+        low, high = _decades_around(values, starts) if log else _span_of(values, measure)
         defaults = (self.theme.muted, self.theme.accent, *self.theme.classes)
         lines = self.lines("curves", len(curves), linewidth=1.9, markersize=5)
         bands, shades = [], []
@@ -117,8 +118,13 @@ def _span_of(values: Array, measure: str) -> Range:
     return -round_up(-bottom) if bottom else 0, round_up(top or 1)
 
 
-def _decades_around(values: Array) -> Range:
-    powers = np.log10(values[values > 0]) if (values > 0).any() else np.zeros(1)
-    top = math.ceil(powers.max())
+def _decades_around(values: Array, starts: Array) -> Range:
+    """Of too many, those with the curves' starts are kept, so a diverged run hides no other."""
+    powers, firsts = _powers_of(values), _powers_of(starts)
+    top = min(math.ceil(powers.max()), math.floor(firsts.min()) + _MOST_DECADES - 2)
     bottom = min(max(math.floor(powers.min()), top - _MOST_DECADES), top - 1)
     return 10.0**bottom, 10.0**top
+
+
+def _powers_of(values: Array) -> Array:
+    return np.log10(values[values > 0]) if (values > 0).any() else np.zeros(1)

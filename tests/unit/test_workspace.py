@@ -112,6 +112,12 @@ def test_a_log_scale_takes_a_loss_of_zero_and_a_reused_plot_changes_scale():
     assert reused.axes.get_ylim() == (1e-12, 1)
 
 
+def test_a_diverged_run_leaves_the_others_on_the_log_scale():
+    curves = [plots.Curve("pin", [0, 1], [0.7, 1e24]), plots.Curve("test", [0, 1], [0.7, 0.02])]
+    low, high = plots.HistoryPlot().show(curves, log=True).axes.get_ylim()
+    assert low <= 0.02 < 0.7 < high
+
+
 def test_a_refusal_stands_alone():
     visit = Visit("epochs=2").do("train").do("set", "rate", "abc")
     assert visit.message.endswith("not “abc”.")
