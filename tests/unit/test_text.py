@@ -65,3 +65,8 @@ def test_a_comma_that_can_mean_two_things_is_asked_about():
     assert "written as 1000 or as 1.000" in visit.message
     assert visit.lab.state.changes == ()
     assert visit.do("set", "epochs", "1,000").lab.epochs == 1000
+    assert "whole number" in visit.do("set", "epochs", "1,00").message
+
+
+def test_a_comma_in_a_links_number_is_a_decimal_mark():
+    assert Visit("rate=1,500").lab.settings.rate == 1.5

@@ -47,8 +47,11 @@ def read(fragment: str) -> Link:
         if key not in SETTINGS:
             ignored.append(f"{excerpt(key)} (no such setting)")
             continue
+        kind = SETTINGS[key].kind
+        if isinstance(kind, Number) and not kind.whole:  # in a link, a comma is a decimal mark
+            text = text.replace(",", ".")
         try:
-            choices[key] = SETTINGS[key].kind.read(text)
+            choices[key] = kind.read(text)
         except ValueError as error:
             ignored.append(f"{key}={excerpt(text)} (it must be {error})")
     step = int(part) if part in list("123456789") else 1

@@ -51,10 +51,10 @@ class Number:
     def _without_commas(self, text: str) -> str:
         """A comma is a decimal mark, unless it stands between thousands."""
         if not _THOUSANDS.fullmatch(text):
-            return text.replace(",", ".")
+            return text if self.whole else text.replace(",", ".")
         if not self.whole and text.count(",") == 1 and "." not in text:
             large, small = text.replace(",", ""), text.replace(",", ".")
-            raise ValueError(f"written as {large} or as {small} (its comma could mean either)")
+            raise ValueError(f"written as {large} or as {small}, since its comma could mean either")
         return text.replace(",", "")
 
     def write(self, value: float | None) -> str:
