@@ -33,11 +33,8 @@ class Pointing:
         if not event.isPrimary:  # a second finger
             return
         frame, kind = event.currentTarget, event.type[len("pointer") :]
-        action, box, zoom = (
-            frame.getAttribute("data-pointer"),
-            frame.getBoundingClientRect(),
-            viewing.zoom(),
-        )
+        action = frame.getAttribute("data-pointer")
+        box, zoom = frame.getBoundingClientRect(), viewing.zoom()
         place = [(event.clientX - box.left) / zoom, (event.clientY - box.top) / zoom]
         if action in STROKES and (kind == "down" or self.gestures.control == action):
             self.on_stroke(event, action, kind, place)
@@ -45,11 +42,8 @@ class Pointing:
             self.canvas = frame.querySelector("canvas").id
             self.client.send("point", self.canvas, place)
         elif kind == "up":
-            if (
-                action
-                and action not in STROKES
-                and not event.target.closest("button, [data-hover]")
-            ):
+            is_on_plot = not event.target.closest("button, [data-hover]")
+            if is_on_plot and action and action not in STROKES:
                 self.client.send(action, "", place)
         elif kind == "cancel" or event.pointerType != "touch":  # a finger's values outlast its tap
             self.leave()

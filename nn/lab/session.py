@@ -91,7 +91,8 @@ class Session:
         budget = max(_BUSY_FRAME - self._drawing_time, _LEAST_WORK)
         for event in events:
             self._take(Event(*event))
-        acted = bool(self._waiting or self._job)
+        # The pointer's moves come with every frame, and change only the label beside it.
+        acted = bool(self._job) or any(event.action != "point" for event in self._waiting)
         self._attend(began + budget)
         is_free = workspace.is_open and not self._job
         # After an event, what matters is to show its result soon.
@@ -110,12 +111,8 @@ class Session:
             wait = 0
         elif is_busy:
             wait = max(0, round(1000 * (began + _FRAME - time.perf_counter())))
-        commands, downloads, self._commands, self._downloads = (
-            self._commands,
-            self._downloads,
-            [],
-            [],
-        )
+        commands, downloads = self._commands, self._downloads
+        self._commands, self._downloads = [], []
         return Reply(
             workspace.lab.status if is_free and not is_rough else "loading",
             edits,

@@ -165,3 +165,10 @@ def test_a_terse_class_is_named_with_its_column():
     rows = (f"{n % 7},{n % 5},{n % 2}" for n in range(100))
     visit = Visit("", CANVASES).do("upload", "", File("\n".join(["a,b,sold", *rows])))
     assert "chance of sold = 1" in words(visit.text("overlay"))
+
+
+def test_pointing_at_a_plot_does_not_undo_reduced_motion(monkeypatch):
+    monkeypatch.setattr("nn.lab.session._CALM_FRAME", 3600)
+    visit = Visit("epochs=100000", CANVASES).do("motion", "reduce")
+    visit.send(("train", "play"))
+    assert visit.send(("point", "plot-data", (200, 200))).frames == {}
