@@ -218,7 +218,7 @@ for handler in HANDLERS:
 document.addEventListener("toggle", on_toggle, True)  # which does not bubble
 for frame in document.querySelectorAll(".frame"):
     pointing.listen(frame)
-for selector, watcher in (("canvas", on_resize), (".region, .panel, .figure", viewing.mark_tabs)):
+for selector, watcher in (("canvas", on_resize), (".region, .panel, .figure", viewing.on_layout)):
     observer = js.ResizeObserver.new(watcher)
     for watched in document.querySelectorAll(selector):
         observer.observe(watched)

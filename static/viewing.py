@@ -57,16 +57,20 @@ def place_menu(button: "Js") -> None:
         outer.hidePopover()
 
 
-def mark_tabs(*_: object) -> None:
+def on_layout(*_: object) -> None:
+    mark_tabs()
+    large = document.querySelector("[data-large]")
+    if large and not large.checkVisibility():  # it has left the page
+        shrink()
+
+
+def mark_tabs() -> None:
     """Which tabs are open depends on the window as well as on the state, so it is looked at."""
     for tab in document.querySelectorAll(".tab"):
         is_open = document.getElementById(tab.getAttribute("aria-controls")).checkVisibility()
         if is_open and tab.getAttribute("aria-expanded") != "true":
             reveal(tab)
         tab.setAttribute("aria-expanded", "true" if is_open else "false")
-    large = document.querySelector("[data-large]")
-    if large and not large.checkVisibility():  # it has left the page
-        shrink()
 
 
 def enlarge(button: "Js") -> None:

@@ -52,7 +52,8 @@ def _forks(names: set[str], most: int) -> dict[str, list[int]]:
     """For each name, the places at which it parts from others that began as it did."""
     if len(names) == 1 or not most:
         return {name: [] for name in names}
-    fork, branches = len(commonprefix(list(names))), defaultdict(set)
+    fork = len(commonprefix(list(names)))  # noqa: RUF071 (they are no paths)
+    branches = defaultdict(set)
     for name in names:
         branches[name[fork : fork + 1]].add(name)
     return {

@@ -114,7 +114,7 @@ class Selection:
     sample: int = 0
     chain: str = "w1.1.1"  # the weight whose chain rule is written out
     decimals: int | None = 4
-    is_unfolded: bool = False
+    shows_all_stages: bool = False
     measure: str = "score"  # that comparisons plot
     success: float = 95.0
     sharing: Choices | None = None  # what the Share dialog adds to the link

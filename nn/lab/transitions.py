@@ -12,11 +12,11 @@ from nn.lab.settings.catalog import OWN
 from nn.lab.settings.changes import Change, is_live
 from nn.lab.settings.declarations import SETTINGS, Effect
 from nn.lab.settings.suggestions import Choices, choose
+from nn.lab.settings.tab_catalog import TABS
 from nn.lab.state import BareModel, KeptFile, State
 
 # Starting weights that were typed in outlast a change to anything but these.
 _NEW_WEIGHTS = ("dataset", "features", "model", "layers", "bias", "init", "seed")
-_WIDE_TABS = ("steps",)  # the settings make way for these
 _SAME_FOR_EVERY_SEED = ("constant", "zero")  # kinds of starting weights
 
 
@@ -26,8 +26,8 @@ def selected(state: State, **selection: Any) -> State:  # noqa: ANN401
 
 def with_tab(state: State, tab: str) -> State:
     """The settings are folded or unfolded only on the way to or from a wide tool."""
-    selection, is_wide = state.selection, tab in _WIDE_TABS
-    is_folded = selection.is_folded if is_wide == (selection.tab in _WIDE_TABS) else is_wide
+    was_wide, is_wide = (name in TABS and TABS[name].is_wide for name in (state.selection.tab, tab))
+    is_folded = state.selection.is_folded if is_wide == was_wide else is_wide
     return selected(state, tab=tab, front="tool", is_folded=is_folded)
 
 

@@ -6,7 +6,7 @@ import pytest
 import samples
 from playwright.sync_api import expect
 
-from nn.lab.features.tabs import TABS
+from nn.lab.settings.tab_catalog import TABS
 
 LAPTOPS = [(1366, 625), (1280, 720), (1024, 700), (1920, 950)]
 PHONE = {"viewport": {"width": 390, "height": 664}, "has_touch": True, "is_mobile": True}

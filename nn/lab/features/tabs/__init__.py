@@ -1,7 +1,7 @@
 """The tools beside the plots. The network is open at first, and no other is imported until it is.
 
 To add one: a folder here, whose __init__.py is a feature and whose panel.html is its template, and
-a line in TABS.
+a line in settings/tab_catalog.py.
 """
 
 from importlib import import_module
@@ -9,6 +9,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from nn.lab.context import Lab, passing
+from nn.lab.settings.tab_catalog import TABS
 from nn.lab.state import State
 from nn.lab.transitions import selected, with_tab
 from nn.lab.ui import formats
@@ -16,14 +17,6 @@ from nn.lab.ui.screen import Screen
 
 if TYPE_CHECKING:
     from nn.lab.features.tabs.steps.notation import Stage
-
-TABS = {
-    "table": "Your table",
-    "steps": "Step by step",
-    "evaluate": "Evaluate",
-    "predict": "Predict",
-    "compare": "Compare",
-}
 
 
 def feature_of(tab: str) -> ModuleType:

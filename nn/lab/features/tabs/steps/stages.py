@@ -44,7 +44,7 @@ def on_decimals(lab: Lab, _: str, text: str) -> State:
 
 
 def on_unfold(lab: Lab, _: str, on: str) -> State:
-    return selected(lab.state, is_unfolded=on == "1")
+    return selected(lab.state, shows_all_stages=on == "1")
 
 
 def on_chain(lab: Lab, _: str, key: str) -> State:
@@ -123,7 +123,7 @@ def _stages(writer: Writer) -> list[Stage]:
 def show(lab: Lab, screen: Screen) -> None:
     selection, working, put = lab.state.selection, _working(lab), screen.put
     put("decimals", value=str(selection.decimals or "all"))
-    put("unfold", checked=selection.is_unfolded)
+    put("unfold", checked=selection.shows_all_stages)
     put("working", hidden=isinstance(working, str))
     put("no-working", working if isinstance(working, str) else "")
     if isinstance(working, str):
@@ -133,7 +133,7 @@ def show(lab: Lab, screen: Screen) -> None:
     put("stage-buttons", html(_button(index, stage, index == at) for index, stage in numbered))
     put(
         "stages",
-        html(_section(i, stage, selection.is_unfolded or i == at) for i, stage in numbered),
+        html(_section(i, stage, selection.shows_all_stages or i == at) for i, stage in numbered),
     )
     put("stage-back", aria_disabled=flag(at == 0))
     put("stage-next", aria_disabled=flag(at == len(stages) - 1))
