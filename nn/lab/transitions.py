@@ -18,6 +18,7 @@ from nn.lab.state import BareModel, KeptFile, State
 # Starting weights that were typed in outlast a change to anything but these.
 _NEW_WEIGHTS = ("dataset", "features", "model", "layers", "bias", "init", "seed")
 _SAME_FOR_EVERY_SEED = ("constant", "zero")  # kinds of starting weights
+_NOW_RANDOM = "The starting weights were all alike, and are now random. Undo brings them back."
 
 
 def selected(state: State, **selection: Any) -> State:  # noqa: ANN401
@@ -51,7 +52,7 @@ def with_setting(lab: Lab, key: str, value: object) -> State:
     if is_live(key, run.start) and (run.now.seen or state.model) and not run.failure:
         return with_changes(lab, {key: value})
     if key == "dataset":
-        state = replace(state, awaited="")
+        state = selected(replace(state, awaited=""), neuron=None, weight=None)
     else:
         _require_rows(lab)
     drawing = {} if state.drawing is None else {"points": state.drawing}
@@ -98,9 +99,11 @@ def with_new_weights(lab: Lab) -> State:
     settings, choices = lab.settings, dict(_current_choices(lab))
     # A table's split follows the seed unless it has one of its own.
     choices |= {"seed": (settings.seed + 1) % 10**9, "sample": settings.sample}
+    fresh = lab.state
     if settings.init in _SAME_FOR_EVERY_SEED:
         choices["init"] = "auto"
-    return restarted(lab, lab.state, choices)
+        fresh = replace(fresh, remark=Remark(_NOW_RANDOM))
+    return restarted(lab, fresh, choices)
 
 
 def playing(lab: Lab) -> State:

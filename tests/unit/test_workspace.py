@@ -79,6 +79,15 @@ def test_new_weights_keep_a_tables_split():
     visit = Visit().do("upload", "", File(samples.as_csv()))
     held_out = visit.lab.problem.test.rows.tolist()
     assert visit.do("reseed").lab.problem.test.rows.tolist() == held_out
+    assert (
+        visit.do("set", "seed", "7").do("set", "sample", "7").do("reseed").lab.settings.sample == 7
+    )
+    assert visit.do("set", "dataset", "moons").lab.settings.sample == 1
+
+
+def test_new_weights_say_when_they_change_the_kind_of_start():
+    assert "now random" in Visit("model=perceptron").do("reseed").message
+    assert "now random" not in Visit().do("reseed").message
 
 
 def test_the_main_plot_tells_a_place_and_a_point():

@@ -190,7 +190,9 @@ class Settings:
         True, "Reshuffle each epoch", "Otherwise rows come in the dataset's order.",
         Switch(), MODEL)
     seed: int = _setting(
-        1, "Seed", "Picks the starting weights, the order of rows, and your own table’s split.",
+        1, "Seed",
+        "Picks the starting weights and the order of rows. Your own table’s split follows it, "
+        "until a data seed is set.",
         _SEED, MODEL)
     epochs: int | None = _setting(
         100, "Epochs", "Passes over the data. “auto” stops a perceptron once it converges.",

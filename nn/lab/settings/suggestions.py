@@ -69,7 +69,7 @@ def suggestion(so_far: Settings, key: str) -> Any:  # noqa: ANN401
 
 # A choice made for one dataset, model or optimizer would be a trap under another.
 _OUTDATES = {
-    "dataset": ("noise", "size", "split", "features", "scaling", "x", "y"),
+    "dataset": ("noise", "size", "split", "sample", "features", "scaling", "x", "y"),
     "model": ("init", "optimizer", "rate", "batch", "epochs"),
     "rule": ("optimizer", "rate", "batch", "epochs"),
     "optimizer": ("rate",),
