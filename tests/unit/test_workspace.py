@@ -33,6 +33,8 @@ def test_the_recipe_states_what_was_chosen_for_the_user():
     )
     table = Visit().do("upload", "", File(samples.as_csv())).lab
     assert f"L2 {table.settings.l2:g}" in parts(table)
+    data = table.problem.dataset
+    assert f"{data.target_name} from {len(data.names)} columns" in parts(table)
 
 
 def test_no_setting_changes_the_numbers_and_not_the_recipe():

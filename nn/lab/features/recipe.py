@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
+from nn.data.text import excerpt
 from nn.lab.context import Lab
+from nn.lab.settings.catalog import OWN
 from nn.lab.settings.declarations import SETTINGS, Settings
 from nn.lab.settings.setting_types import label_of
 from nn.lab.ui.formats import count
@@ -17,7 +19,7 @@ _WORDED = {
 
 
 def show(lab: Lab, screen: Screen) -> None:
-    key = lab.settings, lab.network.sizes, lab.state.changes, lab.state.model
+    key = lab.settings, lab.problem, lab.state.changes, lab.state.model
     line = lab.memo("recipe", key, lambda: html((tag("span", part), " ") for part in parts(lab)))
     screen.put("recipe", line)
 
@@ -25,6 +27,9 @@ def show(lab: Lab, screen: Screen) -> None:
 def parts(lab: Lab) -> Iterator[str]:
     settings, sizes = lab.settings, "-".join(map(str, lab.network.sizes))
     yield settings.source.title
+    if settings.dataset == OWN:
+        data = lab.problem.dataset
+        yield f"{excerpt(data.target_name)} from {count(len(data.names), 'column')}"
     if settings.source.generated:
         yield count(settings.size, "point")
         yield f"noise {_text(settings, 'noise')}"
@@ -36,12 +41,8 @@ def parts(lab: Lab) -> Iterator[str]:
     yield "an opened model" if lab.state.model else f"seed {settings.seed}"
     for key, setting in SETTINGS.items():
         is_plain = getattr(settings, key) == getattr(Settings, key)
-        if (
-            setting.bears_on_numbers
-            and setting.applies(settings)
-            and key not in _WORDED
-            and not is_plain
-        ):
+        matters = setting.bears_on_numbers and setting.applies(settings)
+        if matters and not is_plain and key not in _WORDED:
             yield f"{setting.label.lower()}: {_text(settings, key)}"
     edits = sum(change.key not in SETTINGS for change in lab.state.changes)
     if edits:
