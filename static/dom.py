@@ -59,6 +59,7 @@ def obey(verb: str, target: str) -> None:
         element.close()
     elif element and verb == "scroll":
         viewing.shrink()
+        element.scrollTop = 0
         viewing.reveal(element, to_top=True)
 
 

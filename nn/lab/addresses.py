@@ -58,7 +58,7 @@ def opened_link(lab: Lab, fragment: str) -> Job[Outcome]:
     state = replace((yield from opened_run(lab, lab.state, fragment)), lesson=None)
     if state.choices.get("worksheet"):
         return Outcome(with_tab(state, "steps"), (Command("scroll", "panel-steps"),))
-    return Outcome(state)
+    return Outcome(selected(state, front="plots"))
 
 
 def opened_run(lab: Lab, state: State, fragment: str) -> Job[State]:

@@ -183,3 +183,12 @@ def test_pointing_at_a_plot_does_not_undo_reduced_motion(monkeypatch):
     visit = Visit("epochs=100000", CANVASES).do("motion", "reduce")
     visit.send(("train", "play"))
     assert visit.send(("point", "plot-data", (200, 200))).frames == {}
+
+
+def test_a_link_opens_on_the_plots():
+    visit = Visit().do("front", "settings").open("dataset=moons")
+    assert visit.elements["body"]["data-front"] == "plots"
+
+
+def test_the_plots_are_not_passed_off_as_a_textbook_networks():
+    assert "not for the textbook network" in Visit("lesson=backprop").text("hint")

@@ -33,6 +33,9 @@ def show_job(lab: Lab, screen: Screen) -> None:
 def _hint(lab: Lab) -> Html:
     plain, suggestion, needs = _HINTS.get(lab.status, ("", "", ""))
     is_instructed = lab.state.lesson or lab.settings.task
+    if lab.status == "ready" and lab.tab == "steps" and lab.settings.worksheet:
+        title = lab.settings.source.title
+        return html(f"Train and the plots are for {title}, and not for the textbook network.")
     if is_instructed and lab.status == "ready":
         return html("Ready.")
     if is_instructed or needs in lab.settings.hide:

@@ -135,7 +135,7 @@ LESSONS = {
             "Set both layers' activation to Linear.", ("linear worksheet",),
             "Now it is a sum of sums, which one layer could compute alone. The sigmoids were what "
             "made depth worth having.",
-            tab="steps",
+            tab="steps", view="textbook",
         ),
     )),
     "backprop": Lesson("One step of backpropagation by hand", (
