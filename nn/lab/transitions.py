@@ -13,7 +13,7 @@ from nn.lab.settings.changes import Change, is_live
 from nn.lab.settings.declarations import SETTINGS, Effect
 from nn.lab.settings.suggestions import Choices, choose
 from nn.lab.settings.tab_catalog import TABS
-from nn.lab.state import BareModel, KeptFile, State
+from nn.lab.state import BareModel, KeptFile, Remark, State
 
 # Starting weights that were typed in outlast a change to anything but these.
 _NEW_WEIGHTS = ("dataset", "features", "model", "layers", "bias", "init", "seed")

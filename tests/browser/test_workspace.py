@@ -148,6 +148,9 @@ def test_present_fills_the_screen_and_outlasts_undo(lab):
     least = {"train": 40, "plot-data": 400, "plot-history": 110, "plot-network": 300, "recipe": 15}
     assert out_of_view(lab, least) == {}
     expect(lab["settings"]).to_be_hidden()
+    for link in ("lesson=xor", "lesson=backprop", "dataset=digits&at=1", "lesson=hidden"):
+        assert out_of_view(resize(lab.open(link), 1366, 625)) == {}, link
+    resize(lab, 1280, 720)
     expect(lab.click("leave-present")["present"]).to_be_focused()
     assert type_size() == usual
 

@@ -200,7 +200,7 @@ LESSONS = {
         Step(
             "",
             "Your drawing is scaled and centred as those digits were, and then shown to it.",
-            "Draw a digit on the pad. (By keyboard: focus the pad and type one.)", ("drew",),
+            "Draw a digit on the pad.", ("drew",),
             "The bars are its ten outputs, and they add up to 100%. It has to pick one, even for "
             "a scribble.",
         ),
