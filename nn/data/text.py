@@ -74,7 +74,7 @@ def _around(name: str, forks: list[int], longest: int) -> str:
                 is_in_word = " " not in name[min(fork, place) : max(fork, place) + 1].lstrip()
                 if 0 <= place < len(name) and is_in_word and (name[place] != " " or not step):
                     wanted.append(place)
-    wanted += [start + step for step in range(longest) for start in (0, *forks)]
+    wanted += [start + step for start in (0, *forks) for step in range(longest)]
     kept = [place for place in dict.fromkeys(wanted) if place < len(name)][:longest]
     while len(kept) > 1 and len(_with_gaps(name, kept)) > longest:
         kept.pop()

@@ -110,6 +110,7 @@ def test_a_dark_phone_is_sharp_and_works_by_touch(new_tab):
     assert lab["plot-data"].evaluate("c => c.width === 2 * c.clientWidth")
     assert bytes(lab.pixels("plot-data")[0, 0].tolist()).hex() == DARK.paper[1:]
     assert lab.pick("xor").page.url.count("dataset=xor") == 1
+    lab["tab-network"].tap()
     lab["neuron-7.0"].tap()
     assert lab.wait().type("weight-b7.1", "2").number("weight-b7.1") == 2
     expect(lab["train"]).to_be_in_viewport()

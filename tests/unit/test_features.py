@@ -10,7 +10,8 @@ from visit import File, Visit
 
 from nn.lab import features
 from nn.lab.features import ALWAYS_THERE, Features, handlers_of
-from nn.lab.settings.tab_catalog import TABS, feature_of
+from nn.lab.features.tabs import feature_of
+from nn.lab.settings.tab_catalog import TABS
 from nn.lab.ui.screen import Screen
 from nn.site import page
 
