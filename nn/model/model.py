@@ -9,8 +9,9 @@ import numpy as np
 
 from nn.activations import sigmoid, softmax
 from nn.arrays import Array
+from nn.data import cells
 from nn.data.encoding import Feature, Preparation, blocks
-from nn.data.tables import Column, Table, TableError, cells
+from nn.data.tables import Column, Table, TableError
 from nn.data.text import excerpt, first_few
 from nn.metrics import classes_of
 from nn.model import file

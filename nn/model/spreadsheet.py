@@ -5,8 +5,9 @@ import io
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
+from nn.data import cells
 from nn.data.encoding import Preparation
-from nn.data.tables import Table, cells
+from nn.data.tables import Table
 from nn.data.tables.rows import Body
 from nn.model.model import Predictions
 

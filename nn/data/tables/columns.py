@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nn.data.tables import cells
+from nn.data import cells
 from nn.data.tables.table import Column
 from nn.data.text import excerpt, number_text
 

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from nn.data.tables import cells
+from nn.data import cells
 from nn.data.tables.roles import CATEGORY, IGNORED, MOST_CLASSES, NUMBER, Plan, holds_classes
 from nn.data.tables.table import Column, Table
 

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
-from nn.data.tables import cells
+from nn.data import cells
 from nn.data.tables.table import Row
 from nn.data.text import first_few
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from nn.data.tables import cells
+from nn.data import cells
 from nn.data.tables.columns import Gatherer
 from nn.data.tables.layout import Arrangement
 from nn.data.tables.rows import Body

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from nn.data import cells
 from nn.data.dataset import Dataset
-from nn.data.tables import cells
 from nn.data.tables.table import MOST_CELLS, Column, Table, TableError
 
 NUMBER, CATEGORY, IGNORED = "number", "category", "ignored"

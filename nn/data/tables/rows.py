@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from nn.data.tables import cells
+from nn.data import cells
 from nn.data.tables.layout import Arrangement, find_layout
 from nn.data.tables.table import Row, Rows, TableError, check_bytes, check_size
 from nn.data.tables.text import text_rows

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nn.arrays import Indexes
-from nn.data.tables.cells import number
+from nn.data.cells import number
 from nn.data.text import excerpt, number_text
 
 MOST_BYTES = 150_000_000

@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
+from nn.data.cells import is_number
 from nn.data.tables.arff import arff_rows, is_arff
-from nn.data.tables.cells import is_number
 from nn.data.tables.table import Row, Rows, TableError, check_size
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "utf_16_le", "utf_16_be"]
