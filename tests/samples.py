@@ -2,6 +2,7 @@
 
 import csv
 import io
+from pathlib import Path
 
 import numpy as np
 
@@ -28,3 +29,11 @@ def as_csv(table=None, **dialect):
 def features():
     """Each row's inputs, as an exported script takes them."""
     return [[None if row[1] == "" else row[1], row[2], row[3]] for row in rows()]
+
+
+def case(name):
+    return (Path(__file__).parent / "fixtures/cases" / name).read_bytes()
+
+
+def of_columns(**columns):
+    return as_csv([list(columns), *zip(*columns.values(), strict=True)])

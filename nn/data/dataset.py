@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from nn.arrays import Array, Indexes, finite, read_only
+from nn.data.cells import Notation
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +30,7 @@ class Dataset:
     lines: Indexes | None = None  # where each row stands in its file
     file_columns: int = 0  # how many columns that file has
     credit: str = ""
+    notations: tuple[Notation, ...] = ()  # how that file writes each feature
 
     def __post_init__(self) -> None:
         features = np.array(self.features)
@@ -48,6 +50,7 @@ class Dataset:
             raise ValueError(f"there are {len(names)} names for {count} features")
         vars(self).update(features=read_only(features), targets=targets, names=names)
         vars(self).update(categories=self.categories or ((),) * count)
+        vars(self).update(notations=self.notations or (Notation(),) * count)
 
     @classmethod
     def labelled(

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nn.arrays import Array
+from nn.data.cells import Notation
 
 SCALINGS = ("standard", "range", "shared", "none")
 _BLOCK_CELLS = 500_000
@@ -38,6 +39,13 @@ class Feature(NamedTuple):
     name: str
     typical: float  # the median, which fills gaps; or the index of the commonest category
     categories: tuple[str, ...] = ()  # each becomes an input of 0 or 1; "" stands for missing
+    notation: Notation = Notation()
+    usual: tuple[float, ...] = ()  # the two numbers beyond which a value is far out, if known
+
+    @property
+    def column(self) -> str:
+        """That it is read from. Several features come from one column of dates."""
+        return self.notation.column or self.name
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,10 +163,26 @@ class Preparation:
     def features(self) -> Sequence[Feature]:
         return self.encoder.features
 
+    @cached_property
+    def columns(self) -> tuple[str, ...]:
+        """The names of the cells of a row to predict for."""
+        return tuple(dict.fromkeys(feature.column for feature in self.features))
+
+    @property
+    def decimal(self) -> str:
+        """The mark that most of its table's columns have."""
+        return max(".,", key=[feature.notation.decimal for feature in self.features].count)
+
     @property
     def output_names(self) -> tuple[str, ...]:
         """Two classes share one output, which is high for the second."""
         return (self.classes[1:] if len(self.classes) == 2 else self.classes) or (self.target_name,)
+
+
+def peculiarities(notation: Notation) -> dict[str, object]:
+    """Those of its fields that do not have their defaults."""
+    plain = Notation()._asdict()
+    return {key: value for key, value in notation._asdict().items() if value != plain[key]}
 
 
 def blocks(rows: int, width: int) -> Iterator[slice]:

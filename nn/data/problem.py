@@ -9,13 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nn.arrays import Array, Indexes, one_hot
+from nn.data import cells, room
 from nn.data.dataset import Dataset
 from nn.data.encoding import Encoder, Feature, Preparation, Scaler, blocks
 
 T = TypeVar("T")
 
 _ROWS_FOR_MEDIAN = 5000
-UNSEEN = -1  # a category that no training row has; none of its feature's inputs is on
+_NEVER_POOLED = 200  # categories in one feature, if there is room for them
+_RARE = 4  # rows
 
 
 class Samples(NamedTuple):
@@ -99,7 +101,7 @@ def prepare(
     train_rows, test_rows = split(dataset, train_share, seed)
     encoder = preparation.encoder if preparation else _fit_encoder(dataset, train_rows, terms)
     features, count = _renumbered(dataset, encoder), len(dataset.classes)
-    targets = one_hot(dataset.targets, count) if count > 2 else dataset.targets[:, None]
+    targets = dataset.targets[:, None]
     train, test = (_encoded(encoder, features, rows) for rows in (train_rows, test_rows))
     if preparation is None:
         scaler, flags = Scaler.fit(train, scaling), encoder.is_flag
@@ -108,13 +110,14 @@ def prepare(
             Scaler(np.where(flags, 0, scaler.centre), np.where(flags, 1, scaler.spread)),
             dataset.target_name,
             dataset.classes,
-            Scaler.fit(targets[train_rows], "none" if count else scaling),
+            _target_scaler(targets[train_rows], count, scaling),
             dataset.file_columns,
         )
     parts = []
     for rows, inputs in ((train_rows, train), (test_rows, test)):
         preparation.input_scaler.apply_in_place(inputs)
-        parts.append(Samples(rows, inputs, preparation.target_scaler(targets[rows])))
+        wanted = one_hot(targets[rows, 0], count) if count > 2 else targets[rows]
+        parts.append(Samples(rows, inputs, preparation.target_scaler.apply_in_place(wanted)))
     return Problem(dataset, features, preparation, parts[0], parts[1])
 
 
@@ -134,22 +137,57 @@ def split(dataset: Dataset, train_share: float, seed: int) -> tuple[Indexes, Ind
     return np.flatnonzero(in_training), np.flatnonzero(~in_training)
 
 
+def _target_scaler(targets: Array, classes: int, scaling: str) -> Scaler:
+    if classes:
+        return Scaler.fit(np.empty((0, classes if classes > 2 else 1)), "none")
+    return Scaler.fit(targets, scaling)
+
+
 def _fit_encoder(dataset: Dataset, rows: Indexes, terms: Sequence[str]) -> Encoder:
     if dataset.image_side:
         return Encoder(tuple(Feature(name, 0.0) for name in dataset.names))
     some = dataset.features[rows[:: 1 + len(rows) // _ROWS_FOR_MEDIAN]]
+    sizes = [len(categories) for categories in dataset.categories]
+    most = room.room_for_categories(len(dataset), sizes, len(dataset.classes))
     features = []
-    for column, (name, categories) in enumerate(
-        zip(dataset.names, dataset.categories, strict=True)
-    ):
-        if categories:
-            seen, counts = np.unique(dataset.features[rows, column], return_counts=True)
-            known = tuple(categories[int(index)] for index in seen)
-            features.append(Feature(name, float(counts.argmax()), known))
+    for column, (name, notation) in enumerate(zip(dataset.names, dataset.notations, strict=True)):
+        if categories := dataset.categories[column]:
+            seen = dataset.features[rows, column].astype(np.intp)
+            counts = _pooled(categories, np.bincount(seen), most or room.MOST_CATEGORIES)
+            commonest = float(np.argmax(list(counts.values())))
+            features.append(Feature(name, commonest, tuple(counts), notation))
         else:
-            values = some[:, column][~np.isnan(some[:, column])]
-            features.append(Feature(name, float(np.median(values)) if len(values) else 0.0))
+            values = some[:, column][~np.isnan(some[:, column])].astype(float)
+            median = float(np.median(values)) if len(values) else 0.0
+            usual = _usual_span(values) if dataset.file_columns else ()
+            features.append(Feature(name, median, (), notation, usual))
     return Encoder(tuple(features), tuple(terms))
+
+
+def _pooled(categories: tuple[str, ...], counts: Indexes, most: int) -> dict[str, int]:
+    """The rows of each category that has any. Of very many, the rare ones are counted together."""
+    seen = np.flatnonzero(counts)
+    kept = seen
+    if len(seen) > min(most, _NEVER_POOLED):
+        fewest = np.clip(np.median(counts[seen]), 2, _RARE)
+        commonest = np.argsort(-counts, kind="stable")[: most - 1]
+        kept = np.sort(commonest[counts[commonest] >= fewest])
+    apart = {categories[index]: int(counts[index]) for index in kept.tolist()}
+    if len(kept) < len(seen):
+        apart.pop(cells.OTHER, None)
+        apart[cells.OTHER] = int(counts.sum()) - sum(apart.values())
+    return apart
+
+
+def _usual_span(values: Array) -> tuple[float, ...]:
+    """Three times as wide as nearly all the values, so that one wild row does not widen it."""
+    if not len(values):
+        return ()
+    ordered, spare = np.sort(values), len(values) // 100
+    low, high = ordered[spare], ordered[-1 - spare]
+    if low == high:
+        low, high = ordered[0], ordered[-1]
+    return float(2 * low - high), float(2 * high - low)
 
 
 def _renumbered(dataset: Dataset, encoder: Encoder) -> NDArray[Any]:
@@ -159,7 +197,8 @@ def _renumbered(dataset: Dataset, encoder: Encoder) -> NDArray[Any]:
     for column, (own, feature) in enumerate(zip(dataset.categories, encoder.features, strict=True)):
         if own:
             known = {category: index for index, category in enumerate(feature.categories)}
-            numbers = np.array([known.get(category, UNSEEN) for category in own])
+            unknown = known.get(cells.OTHER, cells.UNSEEN)
+            numbers = np.array([known.get(category, unknown) for category in own])
             features[:, column] = numbers[features[:, column].astype(np.intp)]
     return features
 

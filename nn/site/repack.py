@@ -22,8 +22,8 @@ urllib/: request robotparser response
 logging/: config handlers
 unittest/: mock async_case
 xml/: dom sax
-encodings/: mac_[a-qt]* cp[025-9]* cp10* cp11* cp42* iso*
-encodings/: euc* koi* big5* shift* hz johab kz* pt* tis*
+encodings/: mac_[a-qt]* cp[025-7]* cp8[56]* cp10* cp11* cp42* iso*
+encodings/: euc* koi* shift* hz johab kz* pt* tis*
 numpy/: f2py fft polynomial testing core ctypeslib conftest _pyinstaller matlib linalg/lapack_lite
 numpy/: _core/*_tests random/_examples random/lib ma/mrecords ma/testutils lib/recfunctions
 matplotlib/: _qhull _tri pyplot pylab testing sphinxext animation _animation_data _type1font sankey
@@ -50,6 +50,7 @@ PATTERNS = [
 
 # Pyodide reads these modules' docstrings as it starts.
 KEEP_DOCSTRINGS = ("_pyodide/", "pyodide/")
+KEEP_SOURCE = ("nn/data/cells.py",)  # which exported scripts carry
 
 
 def bytecode(source: bytes, name: str) -> bytes:
@@ -67,7 +68,7 @@ def repack(path: Path) -> None:
             if not is_notice and any(fnmatch(name, pattern) for pattern in PATTERNS):
                 continue
             content = original.read(name)
-            if name.endswith(".py"):
+            if name.endswith(".py") and name not in KEEP_SOURCE:
                 name, content = name + "c", bytecode(content, name)
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 9)
     path.write_bytes(packed.getvalue())

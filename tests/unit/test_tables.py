@@ -2,7 +2,9 @@
 
 import contextlib
 import io
+import re
 import zipfile
+from dataclasses import asdict, replace
 
 import numpy as np
 import openpyxl
@@ -10,10 +12,11 @@ import pytest
 import xlwt
 from hypothesis import given
 from hypothesis import strategies as st
-from samples import as_csv
+from samples import as_csv, case, of_columns
 
 import nn
 from nn.data import guess_plan, prepare
+from nn.data.cells import Quantity
 
 HEADER = ["größe", "count", "town", "kind"]
 ROWS = [
@@ -56,6 +59,14 @@ def xls(rows):
     return file.getvalue()
 
 
+def zipped(files):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
 VARIANTS = {
     "windows line ends": CLEAN.replace("\n", "\r\n"),
     "mac line ends": CLEAN.replace("\n", "\r"),
@@ -93,11 +104,18 @@ VARIANTS = {
     "xlsx": xlsx(TABLE),
     "xlsx with notes and a title": xlsx([["Towns"], [], *TABLE], notes_first=True),
     "xls": xls(TABLE),
+    "zipped": zipped({"data/towns.csv": CLEAN, "README.txt": "Ours", "__MACOSX/._towns.csv": ""}),
+    "a zipped workbook": zipped({"towns.xlsx": xlsx(TABLE)}),
+    "three rows of units and codes": CLEAN.replace(
+        "kind\n", "kind\nm,people,,\nf8,i4,,\n[1],[2],,\n"
+    ),
+    "units in the cells": re.sub(r"(?m)^(-?[\d.]+),", r"\1 cm,", CLEAN),
 }
 
 
 def cells_of(table):
-    return [[column.cell(row) for column in table.columns] for row in range(len(table))]
+    columns = [replace(column, unit=Quantity(1)) for column in table.columns]  # the bare numbers
+    return [[column.cell(row) for column in columns] for row in range(len(table))]
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
@@ -168,6 +186,7 @@ REFUSED = {
     "Line 3 has 3 cells": "a,b\n1,2\n1,2,3\n4,5\n",
     "Line 3 has a quotation mark": 'a,b\n1,x\n2,"y\n3,z\n4,w\n',
     "damaged": xlsx(TABLE)[:900],
+    "zip of several files .a.csv, b.csv.": zipped({"a.csv": CLEAN, "b.csv": CLEAN}),
     "unzips to over": bomb(),
     "50 million cells": "1," * 999 + "1\n" + "1\n" * 60_000,
     "limit is 10,000": "1," * 20_000,
@@ -232,3 +251,128 @@ def test_arff_as_weka_reads_it(read):
 
 def test_windows_text_with_few_letters(read):
     assert cells_of(read("größe;preis\nSüd;489,66 €\n".encode("cp1252"))) == [["Süd", "489.66"]]
+
+
+@pytest.mark.parametrize(
+    ("file", "names", "rows"),
+    [
+        ("orange.tab", ["length", "width", "kind"], 30),
+        ("qualtrics.csv", ["StartDate", "Duration (in seconds)", "ResponseId", "Q1"], 40),
+        ("surveymonkey.csv", ["Respondent ID", "Usual drink? Response"], 40),
+        ("years-header.csv", ["Country Name", "Country Code", "Indicator Name"], 30),
+        ("legacy-refused.csv", ["年齢", "収入（万円）", "職業", "購入"], 40),
+        ("legacy-garbled.csv", ["年龄", "收入", "面积", "是否购买"], 40),
+        ("twosheets.xlsx", ["area", "beds", "price"], 120),
+        ("leading-quote.tsv", ["title", "minutes", "liked"], 30),
+        ("sparse.arff", ["free", "meeting", "class"], 24),
+    ],
+)
+def test_files_from_other_programs(read, file, names, rows):
+    table = read(case(file))
+    assert (table.names[: len(names)], len(table)) == (names, rows)
+
+
+def test_cells_of_files_from_other_programs(read):
+    assert '"Blue" harbour' in read(case("leading-quote.tsv")).columns[0].words
+    assert cells_of(read(case("sparse.arff")))[-2:] == [["4", "0", "spam"], ["0", "3", "ham"]]
+    cultivar = read(case("merged.xlsx")).columns[0]
+    assert np.bincount(cultivar.values).tolist() == [15] * 4
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [("cp1251", "возраст,ответ да"), ("cp949", "나이,구매 예"), ("big5", "年齡,購買 是")],
+)
+def test_a_legacy_encoding_is_found_and_named(read, encoding, text):
+    head, word = text.split()
+    table = read((head + "".join(f"\n{age},{word}" for age in range(20, 60))).encode(encoding))
+    assert (table.names, table.columns[1].words) == (head.split(","), (word,))
+    assert table.notes[0].startswith("Read as ")
+
+
+def test_groups_above_the_names_tell_them_apart(read):
+    table = read(f",Sepal,,Petal,\nid,length,width,length,width\n{FLOATS(0.5, 0.1, 1.5)}")
+    assert table.names == ["id", "Sepal length", "Sepal width", "Petal length", "Petal width"]
+
+
+def test_an_odd_first_row_of_data_is_no_part_of_the_head(read):
+    assert len(read("name,score,group\nAnn,absent,a\nBob,5,a\nCy,7,b\nDi,2,b")) == 4
+
+
+@pytest.mark.parametrize(
+    ("last", "is_total"),
+    [
+        ("Total,45,22.5", True),
+        ("Итого,45,22.5", True),
+        (",45,22.5", True),
+        ("Average,4.5,2.25", True),
+        ("SD,3.03,1.51", True),
+        ("Max,9,4.5", True),
+        ("Average,3,120", False),
+        ("Max,2,7", False),
+        ("Total,1,1", False),
+        ("Zoe,9,4.5", False),
+    ],
+)
+def test_a_last_row_is_a_total_only_if_its_numbers_are(read, last, is_total):
+    table = read("who,a,b\n" + "".join(f"p{n},{n},{n / 2}\n" for n in range(10)) + last)
+    assert (len(table), len(table.notes)) == ((10, 1) if is_total else (11, 0))
+
+
+@pytest.mark.parametrize(
+    "form",
+    ["{} kW", "{}kg", "{} m²", "{} °C", "{} km/h", "{} sq ft", "{} l/100km", "₹{}", "R$ {}",
+     "CHF {}", "USD{}", "{} zł", "Rs. {}", "{}円", "{} years"],
+)  # fmt: skip
+def test_numbers_with_one_unit_are_numbers(read, form):
+    cells = [form.format(number) for number in ("1.5", "20", "1,250.5")]
+    column = read(of_columns(a=cells, b=[1, 2, 3])).columns[0]
+    assert (column.values.tolist(), column.words) == ([1.5, 20, 1250.5], ())
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [["1st", "2nd", "3rd"], ["5 kg", "9 lb", "7 oz"], ["D01", "D02", "D03"], ["$5", "€6", "£7"]],
+)
+def test_labels_and_mixed_units_are_no_numbers(read, cells):
+    assert set(read(of_columns(a=cells * 4, b=range(12))).columns[0].words) == set(cells)
+
+
+def test_a_rare_unit_is_not_dropped_in_silence(read):
+    table = read(of_columns(pay=[*range(300, 320), "5k"], b=range(21)))
+    assert (table.columns[0].missing, "“5k”" in table.notes[0]) == (1, True)
+
+
+def test_a_percentage_is_the_same_from_text_and_from_excel(read):
+    shares = [0.07, 0.455, 1.2]
+    from_text = read(of_columns(rate=["7%", "45.5 %", "120%"], b=[1, 2, 3]))
+    from_excel = read(xlsx([["rate", "b"], *([share, 1] for share in shares)]))
+    assert from_text.columns[0].values.tolist() == from_excel.columns[0].values.tolist() == shares
+
+
+def test_formulas_with_no_saved_value_are_named(read):
+    rows = [[n / 2, n % 3, f"=A{n + 2}*2"] for n in range(9)]
+    table = read(xlsx([["a", "b", "price"], *rows]))
+    assert "price has formulas with no saved value (9)" in table.notes[0]
+    with pytest.raises(nn.TableError, match="price, is empty, because its formulas have no saved"):
+        guess_plan(table).dataset(table)
+
+
+def test_every_decision_can_be_given(read):
+    text = "junk\nszer:masa\nm:kg\n1.234:-999\n9:9\nNA:2,5\nŁódź:3\n".encode("cp1250")
+    options = {"encoding": "cp1250", "separator": ":", "decimal": ",", "header": 2}
+    table = read(text, **options, skip=[1, 5], missing=-999, usual_missing=False)
+    assert table.names == ["szer m", "masa kg"]
+    assert cells_of(table) == [["1234", ""], ["NA", "2.5"], ["Łódź", "3"]]
+    assert (table.options.skip, table.lines.tolist()) == ("1, 5", [4, 6, 7])
+    assert len(read(CLEAN + "Total,46231,,\n", skip=0)) == len(ROWS) + 1
+    assert len(read(case("twosheets.xlsx"), sheet="Postcodes lookup")) == 300
+    with pytest.raises(nn.TableError, match="no sheet named “x”, only Data, Postcodes lookup"):
+        read(case("twosheets.xlsx"), sheet="x")
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_the_guesses_given_back_as_options_read_the_same(read, variant):
+    table = read(VARIANTS[variant])
+    again = read(VARIANTS[variant], **asdict(table.options))
+    assert (again.names, cells_of(again)) == (table.names, cells_of(table))

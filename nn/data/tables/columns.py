@@ -2,12 +2,16 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from nn.arrays import Array
 from nn.data import cells
+from nn.data.cells import Quantity
+from nn.data.tables.options import Options
 from nn.data.tables.table import Column
 from nn.data.text import excerpt, number_text
 
@@ -15,6 +19,8 @@ _MAYBE_THOUSANDS = re.compile(r"\s*[-+]?[1-9]\d{0,2}\.\d{3}\s*")
 _PADDED = re.compile(r"0\d{4,}")  # as postcodes are, and quantities are not
 _CODE = re.compile(r"[A-Z]{2,5}")
 _FEW_LABELS = 10
+_MAGNITUDES = ("k", "m", "b", "bn", "mn", "l", "cr", "万")
+PERCENT = 0.01
 
 
 class Gatherer:
@@ -73,54 +79,78 @@ class Gatherer:
         if self._has_fractions:
             votes["."] = 2
         for spelling in list(self._spellings)[:2000]:
-            readable = [mark for mark in ".," if cells.number(spelling, mark) is not None]
+            readable = [mark for mark in ".," if cells.quantity(spelling, mark)]
             votes.update(readable if len(readable) == 1 else [])
         return max(votes, key=votes.__getitem__, default="")
 
-    def finish(self, name: str, title: str, mark: str, sure: bool) -> tuple[Column, list[str]]:
+    def numbers_as_written(self, mark: str) -> Array:
+        """Those so far, whatever their units, and without the gaps."""
+        found = (_quantity(text, mark) for text in self._spellings)
+        numbers = self._with_spelled([each.value if each else np.nan for each in found])
+        return np.asarray(numbers[~np.isnan(numbers)], float)
+
+    def finish(
+        self, name: str, title: str, mark: str, sure: bool, options: Options
+    ) -> tuple[Column, list[str]]:
         """The column, and notes on it. `mark` is a guess unless `sure`."""
-        numbers, blocks, self._numbers = np.concatenate(self._numbers), self._numbers, []
-        if not self._spellings:
-            return Column(name, title, numbers), []
-        codes = np.concatenate(
-            [self._codes.get(i, np.zeros(len(block), np.int32)) for i, block in enumerate(blocks)]
-        )
-        counts = dict(zip(self._spellings, np.bincount(codes)[1:].tolist(), strict=True))
-        read = {text: None if self._nominal else _number(text, mark) for text in counts}
-        numbers = np.where(codes, np.array([np.nan, *read.values()], float)[codes], numbers)
-        words = Counter(
-            {t: n for t, n in counts.items() if read[t] is None and not cells.is_missing(t)}
-        )
-        odd = Counter(
-            {text: n for text, n in words.items() if not cells.is_gap_among_numbers(text)}
-        )
+        spelled = self._all_codes()
+        counts = dict(zip(self._spellings, np.bincount(spelled)[1:].tolist(), strict=True))
+        coded = {text for text in counts if cells.is_coded(text, options.missing, mark)}
+        is_gap = cells.is_missing if options.usual_missing else lambda text: not cells.tidy(text)
+        said = Counter({t: n for t, n in counts.items() if t not in coded and not is_gap(t)})
+        found = {} if self._nominal else {t: q for t in said if (q := _quantity(t, mark))}
+        column, notes = Column(name, title, np.empty(0), decimal=mark), []
+        plain = self._with_spelled([np.nan] * len(counts))
+        self._numbers, self._codes = [], {}
+        if codes := [each.value for each in map(cells.any_quantity, options.missing) if each]:
+            is_code = np.isin(plain, codes)
+            plain = np.where(is_code, np.nan, plain) if is_code.any() else plain
+            if total := int(is_code.sum()) + sum(counts[text] for text in coded):
+                notes.append(f"{title}: {total:,} are missing by the codes given.")
+        if not counts:
+            return replace(column, values=plain), notes
+
+        def numbers_for(read: dict[str, Quantity]) -> Array:
+            values = (cells.worth(read[t], PERCENT) if t in read else np.nan for t in counts)
+            return np.where(spelled, np.array([np.nan, *values])[spelled], plain)
+
+        unit = _unit_of(title, found, said, bare=int(np.count_nonzero(~np.isnan(plain))))
+        read = {text: each for text, each in found.items() if each.unit in ("", unit.unit)}
+        numbers, words = numbers_for(read), Counter({t: said[t] for t in said if t not in read})
+        odd = Counter({t: n for t, n in words.items() if not cells.is_gap_among_numbers(t)})
         if self._nominal or not _is_numeric(numbers[~np.isnan(numbers)], odd, bool(words)):
-            return self._as_words(name, title, numbers, codes, words)
-        notes, strays = [], None
+            read = {text: each for text, each in found.items() if each.unit in ("", "%")}
+            words = Counter({text: said[text] for text in said if text not in read})
+            column, remarks = self._as_words(column, numbers_for(read), spelled, words)
+            return column, notes + remarks
+        column = replace(column, values=_compact(numbers), unit=unit)
         if odd:
-            strays, _ = (
-                self._as_words(name, title, numbers, codes, odd)
-                if _is_coded(numbers)
-                else (None, [])
-            )
-            cell = excerpt(cells.tidy(next(iter(odd))))
+            strays, _ = self._as_words(column, np.full(len(numbers), np.nan), spelled, odd)
+            column, cell = replace(column, strays=strays), excerpt(cells.tidy(next(iter(odd))))
             notes.append(
-                f"{title}: {odd.total():,} not a number, such as “{cell}”; missing, if used as one."
+                f"{title}: {odd.total():,} not a number like the rest, such as “{cell}”; missing, "
+                "if used as one."
             )
-        other = _other_mark(mark)
-        unsure = (
-            t for t, n in read.items() if n is not None and cells.number(t, other) not in (None, n)
-        )
-        if not sure and (example := next(unsure, None)):
-            notes.append(
-                f"{title}: “{example.strip()}” is ambiguous, and was read as "
-                f"{number_text(read[example] or 0)}. If that is wrong, save the file without "
-                "thousands separators and with decimal points."
-            )
-        return Column(name, title, _compact(numbers), with_strays=strays), notes
+        if unit.unit == "%":
+            signs = np.array([False, *(t in read and read[t].unit == "%" for t in counts)])[spelled]
+            column = replace(column, percents=signs)
+            if (np.abs(numbers[~signs]) > 1).any():
+                notes.append(f"{title}: only some have a % sign. 45% is 0.45, and 45 stays 45.")
+        return column, notes + ([] if sure else _doubts(title, read, mark))
+
+    def _all_codes(self) -> NDArray[np.int32]:
+        """Each row's spelling, counted from 1. It is empty if all the numbers are plain."""
+        blocks = enumerate(self._numbers if self._spellings else [np.empty(0)])
+        codes = (self._codes.get(index, np.zeros(len(block), np.int32)) for index, block in blocks)
+        return np.concatenate([np.empty(0, np.int32), *codes])
+
+    def _with_spelled(self, values: list[float]) -> NDArray[Any]:
+        """The plain numbers, with these for the spellings."""
+        numbers, codes = np.concatenate([np.empty(0, np.uint8), *self._numbers]), self._all_codes()
+        return np.where(codes, np.array([np.nan, *values])[codes], numbers) if values else numbers
 
     def _as_words(
-        self, name: str, title: str, numbers: NDArray[Any], codes: NDArray[Any], words: Counter[str]
+        self, column: Column, numbers: NDArray[Any], codes: NDArray[Any], words: Counter[str]
     ) -> tuple[Column, list[str]]:
         shown: dict[str, str] = {}  # each label goes by its commonest spelling
         keys = {text: cells.key(text) for text in words}
@@ -129,34 +159,52 @@ class Gatherer:
         present = ~np.isnan(numbers)
         distinct, which = np.unique(numbers[present], return_inverse=True)
         places = {label: len(distinct) + index for index, label in enumerate(sorted(shown))}
-        values = np.array(
-            [np.nan, *(places.get(keys.get(t, ""), np.nan) for t in self._spellings)]
-        )[codes]
+        of_spellings = (places[keys[text]] if text in keys else np.nan for text in self._spellings)
+        values = np.array([np.nan, *of_spellings])[codes]
         values[present] = which
         labels = (*map(number_text, distinct), *(shown[label] for label in places))
         merged = next((text for text in words if cells.tidy(text) != shown[keys[text]]), None)
-        notes = []
+        notes, title = [], column.title
         if merged and len(labels) <= len(values) / 2:
             pair = f"“{excerpt(cells.tidy(merged))}” and “{excerpt(shown[keys[merged]])}”"
             notes.append(f"{title}: spellings such as {pair} are read as one label.")
-        if "NA" in self._spellings and all(map(_CODE.fullmatch, labels)):
-            notes.append(f"{title}: NA is read as missing. If it is a label, write it another way.")
-        return Column(name, title, _compact(values), labels), notes
+        if "NA" in self._spellings.keys() - words.keys() and all(map(_CODE.fullmatch, labels)):
+            notes.append(f"{title}: NA is read as missing, though it looks like the other labels.")
+        return replace(column, values=_compact(values), words=labels), notes
 
 
-def _other_mark(mark: str) -> str:
-    return "." if mark == "," else ","
+def _quantity(text: str, mark: str) -> Quantity | None:
+    return cells.any_quantity(text, mark) if any(map(str.isdigit, text[:8])) else None
 
 
-def _number(text: str, mark: str) -> float | None:
-    if not any(map(str.isdigit, text[:8])):
-        return None
-    value = cells.number(text, mark)
-    return cells.number(text, _other_mark(mark)) if value is None else value
+def _unit_of(title: str, found: dict[str, Quantity], counts: Counter[str], bare: int) -> Quantity:
+    """The commonest, if most numbers have it or it can mean nothing else: 5k among 300s could."""
+    units = Counter[str]()
+    for text, each in found.items():
+        units[each.unit] += counts[text]
+    everything = bare + units.total()
+    del units[""]
+    for unit, count in units.most_common(1):
+        spellings = (text for text, each in found.items() if each.unit == unit)
+        one = found[max(spellings, key=counts.__getitem__)]._replace(value=1)
+        is_beside_bare = units.total() < everything and unit in _MAGNITUDES
+        if one.is_plain or cells.is_unit_of(title, unit):
+            return one
+        if 2 * count >= everything and not is_beside_bare:
+            return one
+    return Quantity(1)
 
 
-def _is_coded(numbers: NDArray[Any]) -> bool:
-    return len(np.unique(numbers)) <= 100
+def _doubts(title: str, read: dict[str, Quantity], mark: str) -> list[str]:
+    """For a number that the other decimal mark would make another."""
+    for text, each in read.items():
+        other = cells.quantity(text, "." if mark == "," else ",")
+        if other and other.value != each.value:
+            return [
+                f"{title}: “{text.strip()}” is ambiguous, and was read as "
+                f"{number_text(each.value)}. If that is wrong, set the decimal mark."
+            ]
+    return []
 
 
 def _is_numeric(numbers: NDArray[Any], odd: Counter[str], has_words: bool) -> bool:

@@ -1,158 +1,128 @@
-"""Finding the table in a file's first rows: past any title, with or without a header."""
+"""Finding the table in a file's first rows.
 
-import re
+Every row above the first that is like the data is its head. The head's row with the most different
+cells gives the names, alone or with a neighbour, and the rest is skipped.
+"""
+
 from collections import Counter
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from nn.data import cells
+from nn.data.tables.likeness import Likeness
 from nn.data.tables.table import Row
-from nn.data.text import first_few
 
-_UNIT = re.compile(r"|-|[(\[].*[)\]]|.*[/°%²³].*|[kcmµn]?[mgls]|[$€£]|kg|min|h|years?|days?")
-_MOST_ABOVE = 30  # rows of titles and notes
-_COLUMNS_JUDGED, _ROWS_JUDGED = 60, 60
+_MOST_ABOVE = 60  # rows of titles and notes
+_ROWS_JUDGED = 60
 
 
-class Arrangement(NamedTuple):
+class Layout(NamedTuple):
     width: int
-    header: list[str] | None
+    names: list[str] | None
+    header: range  # which rows of the sample give them
     start: int  # the first row of data, in the sample
-    notes: list[str]
+    target: int | None = None  # if the head flags one, as Orange's does
 
 
-def find_layout(sample: list[Row], ragged: bool, header: bool | None) -> Arrangement:
+def find_layout(sample: list[Row], ragged: bool, header: int | None, may_skip: bool) -> Layout:
     """`sample` has no blank rows. Rows are `ragged` if empty cells at their end are not written."""
-    sample = _uncommented(sample)
-    rows = [row for _, row in sample]
+    rows = _uncommented([row for _, row in sample])
     lengths = Counter(len(row) for row in rows[::-1] if len(row) > 1) or Counter([1])
     width = max(map(len, rows)) if ragged else lengths.most_common(1)[0][0]
-    in_use = len({i for row in rows[-_ROWS_JUDGED:] for i, cell in enumerate(row) if cell.strip()})
-    votes = _Votes(rows, width)
-
-    def filled(index: int) -> int:
-        marks = [bool(cell.strip()) for cell in rows[index]]
-        return len(marks) if all(marks[1:]) else sum(marks)  # row names often have no name
-
-    def is_full(index: int) -> bool:
-        row = rows[index]
-        fits = (
-            width - 1 <= len(row) <= width + (not row[-1].strip()) * len(row)
-            and not _is_comment(row)
-            if not ragged
-            else True
-        )
-        return fits and filled(index) > in_use / 2
-
-    top = range(min(len(rows), _MOST_ABOVE))
-    full = [index for index in top if is_full(index)] or [0]
-    data = next((index for index in full if votes.for_data(rows[index]) > 0), full[0] + 1)
+    likeness = Likeness(rows, width)
+    if not may_skip:
+        count = int(not likeness.is_mostly_alike(0)) if header is None else header
+        return _named(rows, width, range(count), count, ragged)
+    full = _full_rows(rows, width, ragged)
+    data = next((index for index in full if likeness.is_mostly_alike(index)), full[0] + 1)
     above = [index for index in full if index < data]
-    if header is False or (not above and not header):
-        start = min(
-            [full[0], *(i for i in top if len(rows[i]) == width and votes.for_data(rows[i]) > 0)]
-        )
-        return Arrangement(width, None, start, _skipped(sample[:start]))
-    # Among rows as full as each other, names come after a gap or a title, and before any units.
+    if header == 0 or not (above or header):
+        alike = (i for i in range(full[0]) if len(rows[i]) == width)
+        start = next((i for i in alike if likeness.is_mostly_alike(i)), full[0])
+        return Layout(width, None, range(0), start)
+    # What comes before an empty line is a title.
     after_gap = max((i for i in above if not i or sample[i][0] > sample[i - 1][0] + 1), default=0)
     candidates = [index for index in above if index >= after_gap] or full[:1]
-    chosen = max(candidates, key=lambda i: (filled(i), i * votes.names_numbers(rows[i])))
-    start = chosen + 1
-    if start < min(data, len(rows) - 1) and votes.is_units(rows[start]):
+    best = max(candidates, key=lambda i: (_variety(rows[i]), not _is_sentence(rows[i])))
+    start = best + 1
+    while start < len(rows) - 1 and likeness.is_wholly_unlike(start):
         start += 1
-    names = rows[chosen]
+    naming = _with_neighbour(sample, best, start, likeness)
+    if header is not None and header != len(naming):
+        first = best if header < len(naming) else naming.start
+        naming = range(first, first + header)
+    layout = _named(rows, width, naming, max(start, naming.stop), ragged)
+    return layout._replace(target=_flagged(rows[naming.stop : start], width))
+
+
+def _full_rows(rows: list[list[str]], width: int, ragged: bool) -> list[int]:
+    """Those at the top that are as wide as the table, and not a title or a comment."""
+    in_use = len({i for row in rows[-_ROWS_JUDGED:] for i, cell in enumerate(row) if cell.strip()})
+
+    def is_full(row: list[str]) -> bool:
+        is_too_long = len(row) > width and bool(row[-1].strip())
+        if not ragged and (len(row) < width - 1 or is_too_long or row[0].startswith(("# ", "//"))):
+            return False
+        filled = [bool(cell.strip()) for cell in row]
+        is_short_of_row_names = len(row) > 1 and all(filled[1:])  # which often have no name
+        return (len(row) if is_short_of_row_names else sum(filled)) > in_use / 2
+
+    return [index for index, row in enumerate(rows[:_MOST_ABOVE]) if is_full(row)] or [0]
+
+
+def _variety(row: list[str]) -> int:
+    """A first cell may be empty, above row names."""
+    return len({cells.key(cell) for cell in row[1:] if cell.strip()})
+
+
+def _is_sentence(row: list[str]) -> bool:
+    """As a title with commas in it is."""
+    goes_on = all(cell[:1].islower() for cell in row[1:])
+    return row[0][:1].isupper() and goes_on and 2 * sum(" " in cell for cell in row) > len(row)
+
+
+def _with_neighbour(sample: list[Row], best: int, start: int, likeness: Likeness) -> range:
+    """Two rows make the names if one does not tell the columns apart, or the other is no units."""
+    line, names = sample[best]
+    is_enough = _variety(names) >= max((i for i, n in enumerate(names) if n.strip()), default=0)
+    over = sample[best - 1][1] if best and sample[best - 1][0] == line - 1 else []
+    if not is_enough and sum(map(bool, map(str.strip, over))) > 1:
+        return range(best - 1, best + 1)
+    if start == best + 2 and (not is_enough or likeness.labels_in(sample[best + 1][1])):
+        return range(best, start)
+    return range(best, best + 1)
+
+
+def _named(rows: list[list[str]], width: int, header: range, start: int, ragged: bool) -> Layout:
+    if not header:
+        return Layout(width, None, header, start)
+    names = _joined(rows[header.start : header.stop])
     if len(names) == width - 1 and not ragged and any(row[-1].strip() for row in rows[start:]):
         names = ["", *names]  # R writes no name above its row names
-    width = max(width, len(names))
-    return Arrangement(width, names, start, _skipped(sample[:chosen] + sample[chosen + 1 : start]))
+    return Layout(max(width, len(names)), names, header, start)
 
 
-def _is_comment(row: list[str]) -> bool:
-    return row[0].startswith(("# ", "//"))
+def _joined(rows: list[list[str]]) -> list[str]:
+    """A word in an upper row also stands for the empty cells to its right."""
+    names, uppers = [], [""] * (len(rows) - 1)
+    for *over, own in zip_longest(*rows, fillvalue=""):
+        uppers = [cell.strip() or last for cell, last in zip(over, uppers, strict=True)]
+        parts = (*(uppers if own.strip() else over), own)
+        names.append(" ".join(dict.fromkeys(filter(None, map(str.strip, parts)))))
+    return names
 
 
-def _uncommented(sample: list[Row]) -> list[Row]:
+def _flagged(head: list[list[str]], width: int) -> int | None:
+    flags = [i for row in head for i, cell in enumerate(row[:width]) if cell in ("class", "target")]
+    return flags[0] if len(flags) == 1 else None
+
+
+def _uncommented(rows: list[list[str]]) -> list[list[str]]:
     """NumPy writes its header as a comment, just above rows of numbers."""
-    for index, ((line, row), (_, below)) in enumerate(pairwise(sample[:_MOST_ABOVE])):
+    for index, (row, below) in enumerate(pairwise(rows[:_MOST_ABOVE])):
         if row[0].startswith("#") and all(map(cells.is_number, below)):
-            names = (
-                row[1:]
-                if row[0] == "#" and len(row) > len(below)
-                else [row[0].removeprefix("# "), *row[1:]]
-            )
+            is_mark_apart = row[0] == "#" and len(row) > len(below)
+            names = row[1:] if is_mark_apart else [row[0].removeprefix("# "), *row[1:]]
             if len(names) == len(below) > 1:
-                return [*sample[:index], (line, names), *sample[index + 1 :]]
-    return sample
-
-
-def _looks_like_units(row: list[str]) -> bool:
-    return 2 * sum(bool(_UNIT.fullmatch(cell.strip())) for cell in row) >= len(row)
-
-
-def _skipped(rows: list[Row]) -> list[str]:
-    lines = first_few([str(line) for line, _ in rows], 6)
-    if len(rows) > 1:
-        return [f"Skipped lines {lines}, above the data."]
-    return [f"Skipped line {lines}, above the data."] if rows else []
-
-
-class _Votes:
-    """Each column says whether a row looks like the rows further down."""
-
-    def __init__(self, rows: list[list[str]], width: int) -> None:
-        self._width = width
-        below = [
-            row
-            for row in rows[1:]
-            if len(row) > width / 2 and (row != rows[0] or any(map(cells.is_number, row)))
-        ][-_ROWS_JUDGED:]
-        self._has_fractions = any("." in cell for row in below for cell in row[:_COLUMNS_JUDGED])
-        self._numeric: list[int] = []
-        self._labels: dict[int, Counter[str]] = {}
-        for index in sorted({*range(min(width, _COLUMNS_JUDGED)), width - 1}):
-            column = [row[index] for row in below if index < len(row)]
-            column = [cell for cell in column if not cells.is_missing(cell)]
-            if column and sum(map(cells.is_number, column)) >= len(column) / 2:
-                self._numeric.append(index)
-            elif len({cells.key(cell) for cell in column}) < len(column):
-                self._labels[index] = Counter(cells.key(r[index]) for r in rows if index < len(r))
-
-    def for_data(self, row: list[str]) -> float:
-        """Above zero for data, and otherwise for names or notes."""
-        if self._counts_up(row):
-            return -1
-        row = row + [""] * (self._width - len(row))
-        known = [row[index] for index in self._numeric if not cells.is_missing(row[index])]
-        numbers = sum(1 if cells.is_number(cell) else -1 for cell in known)
-        labels = [seen[cells.key(row[i])] > 1 for i, seen in self._labels.items() if row[i].strip()]
-        return numbers + 0.6 * sum(1 if recurs else -1 for recurs in labels)
-
-    def is_units(self, row: list[str]) -> bool:
-        given = [row[index] for index in self._numeric if index < len(row) and row[index].strip()]
-        wordy = any(not cells.is_missing(cell) for cell in given)
-        return wordy and not any(map(cells.is_number, given)) and self.for_data(row) < 0
-
-    def names_numbers(self, row: list[str]) -> bool:
-        """Whether it has words, and not just units, above several columns of numbers."""
-        return len(self._numeric) > 1 and self.is_units(row) and not _looks_like_units(row)
-
-    def _counts_up(self, row: list[str]) -> bool:
-        """Names such as 0, 1, 2 or 2000, 2005, 2010, perhaps with a word at either end."""
-        ends = [index for index in (0, len(row) - 1) if not cells.is_number(row[index])]
-        middle = [cell.strip() for index, cell in enumerate(row) if index not in ends]
-        if len(middle) < 2 or not all(cell.isdecimal() and len(cell) < 6 for cell in middle):
-            return False
-        numbers = [int(cell) for cell in middle]
-        (step, *others) = {later - earlier for earlier, later in pairwise(numbers)}
-        if others or step <= 0:
-            return False
-        if not ends:  # it could be data, unless the numbers below have fractions or it runs on
-            return numbers[:3] == [0, 1, 2] and (len(numbers) > 3 or self._has_fractions)
-        if any(self._labels.get(end, Counter())[cells.key(row[end])] > 1 for end in ends):
-            return False
-        over_numbers = any(end in self._numeric and not cells.is_missing(row[end]) for end in ends)
-        return (
-            over_numbers
-            or 1800 < numbers[0] < 2200
-            or (step == 1 and (len(numbers) > 2 or not numbers[0]))
-        )
+                return [*rows[:index], names, *rows[index + 1 :]]
+    return rows

@@ -1,25 +1,61 @@
 """From a file's bytes to a table, a block at a time so that a page can show progress."""
 
 import re
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
 
-from nn.data import cells
 from nn.data.tables.columns import Gatherer
-from nn.data.tables.layout import Arrangement
+from nn.data.tables.options import Options, lines_text
 from nn.data.tables.rows import Body
-from nn.data.tables.table import Table, TableError, check_bytes, check_size
+from nn.data.tables.table import (
+    LimitError,
+    MisreadError,
+    Row,
+    Table,
+    TableError,
+    check_bytes,
+    check_size,
+)
+from nn.data.tables.totals import MOST_SUMMARIES, count_summaries
 
-_DECIMAL_COMMA = re.compile(r"\s*[-−]?[\d. \xa0]*\d,(\d{1,2}|\d{4,})\s*")
+_DECIMAL_COMMA = re.compile(r"\D{0,4}[\d. \xa0]*\d,(\d{1,2}|\d{4,})(\D.{0,12})?")
 
 
-def read_table(path: str | Path, header: bool | None = None) -> Table:
-    """Read a file of any supported kind, whatever its name. `header` overrides that guess."""
+def read_table(
+    path: str | Path,
+    header: int | None = None,
+    *,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    skip: int | str | Iterable[int] | None = None,
+    missing: str | float | Iterable[str | float] = (),
+    usual_missing: bool = True,
+) -> Table:
+    """Read a file of any supported kind, whatever its name. What is not given is guessed.
+
+    `header` is the number of rows that hold names. `skip` is a number of lines at the top, or a
+    list of lines, counted from 1. `missing` has codes such as -999.
+    """
+    lines = range(1, skip + 1) if isinstance(skip, int) else skip
+    codes = [missing] if isinstance(missing, str | int | float) else missing
+    options = Options(
+        sheet,
+        encoding,
+        separator,
+        decimal,
+        None if header is None else int(header),
+        lines if lines is None or isinstance(lines, str) else lines_text(lines),
+        tuple(map(str, codes)),
+        usual_missing,
+    )
     check_bytes(Path(path).stat().st_size)
-    steps = reading(Path(path).read_bytes(), header)
+    steps = reading(Path(path).read_bytes(), options)
     while True:
         try:
             next(steps)
@@ -28,47 +64,77 @@ def read_table(path: str | Path, header: bool | None = None) -> Table:
             return table
 
 
-def reading(data: bytes, header: bool | None = None) -> Generator[float, None, Table]:
+def reading(data: bytes, options: Options) -> Generator[float, None, Table]:
     """Yields the share that is done, and returns the table."""
-    body = Body(data, header)
-    source, layout, rows = body.source, body.layout, iter(body)
-    width = layout.width
-    commas = source.delimiter == ";" or any(
-        _DECIMAL_COMMA.fullmatch(cell) for _, row in body.sample[:50] for cell in row[:100]
-    )
-    declared = source.nominal or [False] * width
-    gatherers = [Gatherer(commas and bool(source.delimiter), nominal) for nominal in declared]
-    lines: list[int] = []
-    while block := list(islice(rows, max(100_000 // width, 400))):
-        lines += [line for line, _ in block]
-        check_size(len(lines), width)
-        flat = list(chain.from_iterable(row for _, row in block))
-        for index, gatherer in enumerate(gatherers):
-            gatherer.add(flat[index::width])
-        yield 0.95 * source.progress()
-    if not lines:
-        raise TableError("It has a header, or a single line of text, but no rows of data.")
+    body = Body(data, options)
+    try:
+        return (yield from _gathered(body, options))
+    except LimitError:
+        raise
+    except TableError as error:
+        raise MisreadError(str(error), body.preview(options.decimal or ".")) from None
 
-    notes = body.notes
-    marks = [gatherer.mark() for gatherer in gatherers]
-    usual = max(filter(None, marks), key=marks.count, default="")
-    columns = []
-    for gatherer, mark, (name, title) in zip(gatherers, marks, _names(layout), strict=True):
-        fallback = "," if source.delimiter == ";" else "."
-        column, remarks = gatherer.finish(name, title, mark or usual or fallback, bool(usual))
+
+def gatherers_for(body: Body, decimal: str | None) -> list[Gatherer]:
+    separator, starts = body.source.decided.separator, (row[:100] for _, row in body.sample[:50])
+    has_commas = separator == ";" or any(map(_DECIMAL_COMMA.fullmatch, chain(*starts)))
+    is_sheet = body.source.decided.sheet is not None  # whose own numbers have points
+    are_commas_likely = (has_commas if decimal is None else decimal == ",") and not is_sheet
+    declared = body.source.nominal or [False] * body.layout.width
+    return [Gatherer(are_commas_likely, nominal) for nominal in declared]
+
+
+def gather(gatherers: list[Gatherer], rows: list[Row]) -> None:
+    flat = list(chain.from_iterable(row for _, row in rows))
+    for index, gatherer in enumerate(gatherers if rows else ()):
+        gatherer.add(flat[index :: len(gatherers)])
+
+
+def usual_mark(marks: list[str]) -> str:
+    """The decimal mark that most columns give evidence of, if any do."""
+    return max(".,", key=marks.count) if any(marks) else ""
+
+
+def _gathered(body: Body, options: Options) -> Generator[float, None, Table]:
+    source, rows, width = body.source, iter(body), body.layout.width
+    gatherers, lines, count, tail = gatherers_for(body, options.decimal), [], 0, list[Row]()
+    while block := list(islice(rows, max(100_000 // width, 100))):
+        count += len(block)
+        check_size(count, width)
+        block = tail + block
+        block, tail = block[:-MOST_SUMMARIES], block[-MOST_SUMMARIES:]
+        gather(gatherers, block)
+        lines.append(np.array([line for line, _ in block], np.intp))
+        yield 0.95 * source.progress()
+    if not count:
+        raise TableError("It has a header, or a single line of text, but no rows of data.")
+    if options.skip is None:
+        for _ in range(count_summaries([row for _, row in tail], gatherers)):
+            body.skip(tail.pop()[0], "summing up the rows above")
+    gather(gatherers, tail)
+    lines.append(np.array([line for line, _ in tail], np.intp))
+
+    marks = [options.decimal or gatherer.mark() for gatherer in gatherers]
+    usual = usual_mark(marks)
+    decimal = usual or ("," if source.decided.separator == ";" else ".")
+    columns, causes, notes = [], [], list[str]()
+    for index, (name, title) in enumerate(body.titles):
+        mark = marks[index] or decimal
+        column, remarks = gatherers[index].finish(name, title, mark, bool(usual), options)
+        if unsaved := source.unsaved.get(index):
+            column = replace(column, has_unsaved_formulas=True)
+            causes.append(
+                f"{title} has formulas with no saved value ({unsaved:,}), which count as missing. "
+                "Open the workbook in a spreadsheet program, and save it again."
+            )
         columns.append(column)
         notes += remarks
         yield 0.95 + 0.05 * len(columns) / width
-    return Table(tuple(columns), np.array(lines, np.intp), bool(layout.header), tuple(notes))
-
-
-def _names(layout: Arrangement) -> Iterator[tuple[str, str]]:
-    """Each column's name, and a title that is never empty or repeated."""
-    given, taken = layout.header or [], set[str]()
-    for index in range(layout.width):
-        name = cells.tidy(given[index]) if index < len(given) else ""
-        title = " ".join(name.split()) or f"column {index + 1}"
-        while cells.key(title) in taken:
-            title += f" ({index + 1})"
-        taken.add(cells.key(title))
-        yield (name if layout.header else title), title
+    return Table(
+        tuple(columns),
+        np.concatenate(lines),
+        bool(body.layout.names),
+        body.preview(decimal),
+        (*causes, *body.notes, *notes),
+        body.layout.target,
+    )

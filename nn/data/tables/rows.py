@@ -1,97 +1,177 @@
 """From a file's bytes to its rows of text: the table alone, and all of one width."""
 
-import re
-from collections import Counter
+from collections import defaultdict, deque
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain, islice
 
 from nn.data import cells
-from nn.data.tables.layout import Arrangement, find_layout
-from nn.data.tables.table import Row, Rows, TableError, check_bytes, check_size
-from nn.data.tables.text import text_rows
-from nn.data.tables.workbook import workbook_rows
+from nn.data.tables.formats import rows_of
+from nn.data.tables.layout import Layout, find_layout
+from nn.data.tables.options import Options, lines_text, spans_in
+from nn.data.tables.table import Preview, Row, TableError, check_size
+from nn.data.text import excerpt
 
-_SAMPLE_ROWS, _MOST_SUMMARIES = 200, 8
-_NOT_TABLES = {
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|BM....\0\0\0\0": "an image",
-    rb"%PDF": "a PDF document",
-    rb"\x1f\x8b|7z\xbc\xaf|Rar!|BZh\d1AY|\xfd7zXZ": "a compressed archive (unpack it first)",
-}
-_SUMMARY = re.compile(
-    r"(((grand|sub) ?)?totals?|sum|summe|gesamt|合计"
-    r"|average|avg|mean|median|sd|std|stdev|min|max):?"
-)
+_SAMPLE_ROWS = 200
+_FIRST_SHOWN, _DATA_SHOWN, _LAST_SHOWN = 40, 4, 2
 
 
 class Body:
-    """Iterate once, for the rows. `notes` is complete after that."""
+    """Iterate once, for the rows. `notes` and `preview` are complete after that.
 
-    def __init__(self, data: bytes, header: bool | None = None) -> None:
-        self.source = source = _open(data)
-        self._rows = (row for row in source.rows if any(map(str.strip, row[1])))
-        self.sample = list(islice(self._rows, _SAMPLE_ROWS))
+    With `every_row`, nothing below the names is left out unless `options` say so.
+    """
+
+    def __init__(self, data: bytes, options: Options, every_row: bool = False) -> None:
+        self.source = source = rows_of(data, options)
+        self._options, self._every_row = options, every_row
+        self._skipped = defaultdict[str, list[int]](list)  # lines, by the reason
+        self._short_rows = 0
+        self._first: list[Row] = []
+        self._last = deque[Row](maxlen=_LAST_SHOWN)
+        self._gaps: list[int] = []  # the lines of rows that have only separators
+        self._fault: TableError | None = None  # held back, so that there is a preview to show
+        self._rows = self._written()
+        self.sample: list[Row] = []
+        try:
+            self.sample.extend(islice(self._rows, _SAMPLE_ROWS))
+        except TableError as error:
+            self._fault = error
         check_size(1, max((len(row) for _, row in self.sample), default=0))
         if source.names:
-            self.layout = Arrangement(len(source.names), source.names, 0, [])
+            self.layout = Layout(len(source.names), source.names, range(0), 0, source.target)
         elif self.sample:
-            self.layout = find_layout(self.sample, not source.delimiter, header)
+            is_ragged, may_skip = source.decided.sheet is not None, options.skip is None
+            self.layout = find_layout(self.sample, is_ragged, options.header, may_skip)
+        elif self._first:
+            self.layout = Layout(1, None, range(0), 0)
+            self._fault = self._fault or TableError("All of its lines are skipped.")
         else:
-            raise TableError("It is empty.")
-        self._repairs = Counter[str]()
+            raise self._fault or TableError("It is empty.")
+        if every_row and self.layout.header:
+            self.layout = self.layout._replace(start=self.layout.header.stop)
+        for index, (line, _) in enumerate(self.sample[: self.layout.start]):
+            if index not in self.layout.header:
+                self.skip(line, "above the data")
+
+    def skip(self, line: int, why: str) -> None:
+        self._skipped[why].append(line)
+
+    @property
+    def titles(self) -> list[tuple[str, str]]:
+        """Each column's name, and a title that is never empty or repeated."""
+        given, taken, found = self.layout.names or [], set[str](), []
+        for index in range(self.layout.width):
+            name = cells.tidy(given[index]) if index < len(given) else ""
+            title = " ".join(name.split()) or f"column {index + 1}"
+            while cells.key(title) in taken:
+                title += f" ({index + 1})"
+            taken.add(cells.key(title))
+            found.append((name if given else title, title))
+        return found
 
     @property
     def notes(self) -> list[str]:
-        repairs = (note.format(times) for note, times in self._repairs.items())
-        return [*self.source.notes, *self.layout.notes, *repairs]
+        notes = []
+        for why, lines in sorted(self._skipped.items(), key=lambda pair: -len(pair[1])):
+            listed = excerpt(lines_text(lines), 24)
+            if len(lines) == 1:
+                notes.append(f"Skipped line {listed}, {why}.")
+            else:
+                notes.append(f"Skipped {len(lines):,} lines ({listed}), {why}.")
+        if len(self.layout.header) > 1 and self._options.header is None:
+            notes.append(f"Lines {lines_text(self._header_lines)} together make the names.")
+        if self._short_rows:
+            rows = "One row ends" if self._short_rows == 1 else f"{self._short_rows:,} rows end"
+            notes.append(f"{rows} early, and the cells after that count as missing.")
+        return [*notes, *self.source.notes]
+
+    def preview(self, decimal: str | None) -> Preview:
+        options, layout, source = self._options, self.layout, self.source
+        guessed = lines_text(chain(*self._skipped.values()))
+        decided = replace(
+            source.decided,
+            decimal=decimal,
+            header=None if source.names else len(layout.header),
+            skip=guessed if options.skip is None else options.skip,
+            missing=options.missing,
+            usual_missing=options.usual_missing,
+        )
+        shown = self.sample[: layout.start + _DATA_SHOWN]
+        first = [row for row in self._first if not shown or row[0] <= shown[-1][0]]
+        last = [row for row in self._last if row[0] > first[-1][0]]
+        return Preview(decided, source.sheets, first, last, self._header_lines)
+
+    @property
+    def _header_lines(self) -> tuple[int, ...]:
+        header = self.layout.header
+        return tuple(line for line, _ in self.sample[header.start : header.stop])
 
     def __iter__(self) -> Iterator[Row]:
-        """Without the rows of totals that a spreadsheet may end with."""
-        held: list[Row] = []
-        labels = set[str]()  # a word that starts rows further up is a label, not a summary
-        for row in self._regular():
-            if len(held) == _MOST_SUMMARIES:
-                if len(labels) < 100:
-                    labels.add(held[0][1][0])
-                yield held.pop(0)
-            held.append(row)
-        while len(held) > 1:
-            first = next(cell for cell in held[-1][1] if cell.strip())
-            repeats = first in labels or any(first in row for _, row in held[:-1])
-            if repeats or not _SUMMARY.fullmatch(cells.key(first)):
-                break
-            self._repairs[f"Skipped line {held.pop()[0]}, which sums up the others."] += 1
-        yield from held
-
-    def _regular(self) -> Iterator[Row]:
+        if self._fault:
+            raise self._fault
+        rows: Iterator[Row] = chain(self.sample[self.layout.start :], self._rows)
+        if self._every_row:
+            rows = self._with_gaps(rows)
+        elif self._options.skip is None:
+            rows = self._without_asides(rows)
         width = self.layout.width
-        for line, row in chain(self.sample[self.layout.start :], self._rows):
-            if row == self.layout.header and not all(map(cells.is_number, row)):
-                self._repairs["Skipped {:,} repeat(s) of the header."] += 1
-            elif width > 2 and not any(row[1:]) and (" " in row[0].strip() or row[0][:1] == "#"):
-                self._repairs["Skipped {:,} line(s) of notes among or below the data."] += 1
+        for line, row in rows:
+            yield line, row if len(row) == width else self._fitted(line, row)
+
+    def _written(self) -> Iterator[Row]:
+        """All but the empty rows, and those that the options skip."""
+        spans = sorted(spans_in(self._options.skip or ""), key=lambda span: -span.start)
+        for line, row in self.source.rows:
+            if not any(map(str.strip, row)):
+                if self._every_row and len(row) > 1:
+                    self._gaps.append(line)
+                continue
+            if len(self._first) < _FIRST_SHOWN:
+                self._first.append((line, row))
+            self._last.append((line, row))
+            while spans and line >= spans[-1].stop:
+                spans.pop()
+            if spans and line in spans[-1]:
+                self.skip(line, "as asked")
             else:
-                yield line, row if len(row) == width else self._fitted(line, row)
+                yield line, row
+
+    def _with_gaps(self, rows: Iterator[Row]) -> Iterator[Row]:
+        """An empty row between two others is a row too."""
+        passed, before = 0, None
+        for line, row in rows:
+            while passed < len(self._gaps) and self._gaps[passed] < line:
+                if before is not None:
+                    yield self._gaps[passed], [""] * self.layout.width
+                passed += 1
+            before = line
+            yield line, row
+
+    def _without_asides(self, rows: Iterator[Row]) -> Iterator[Row]:
+        header, is_wide = self.layout.header, self.layout.width > 2
+        heads = [row for _, row in self.sample[header.start : header.stop]]
+        heads = [row for row in heads if not all(map(cells.is_number, row))]
+        for line, row in rows:
+            if row in heads:
+                self.skip(line, "where the names are repeated")
+            elif is_wide and not any(row[1:]) and (" " in row[0].strip() or row[0][:1] == "#"):
+                self.skip(line, "with only a remark in the first column")
+            else:
+                yield line, row
 
     def _fitted(self, line: int, row: list[str]) -> list[str]:
-        width, delimiter = self.layout.width, self.source.delimiter
+        width, separator = self.layout.width, self.source.decided.separator
         filled = [cell for cell in row if cell.strip()]
-        if delimiter == "\t" and len(filled) == width:  # lined up with extra tabs
+        if separator == "\t" and len(filled) == width:  # lined up with extra tabs
             return filled
-        if any(map(str.strip, row[width:])) or (delimiter == " " and len(row) < width):
+        is_sheet = self.source.decided.sheet is not None
+        is_spaced = separator in (" ", None) and not is_sheet
+        if any(map(str.strip, row[width:])) or (is_spaced and len(row) < width):
             raise TableError(
                 f"Line {line} has {len(row)} cells where the others have {width}. Put quotation "
                 "marks around text that holds the separator, and write NA for a missing value."
             )
-        if delimiter and len(row) < width:
-            self._repairs[
-                "{:,} row(s) ended early; the cells after their end count as missing."
-            ] += 1
+        if len(row) < width and not is_sheet:
+            self._short_rows += 1
         return (row + [""] * width)[:width]
-
-
-def _open(data: bytes) -> Rows:
-    check_bytes(len(data))
-    for signature, kind in _NOT_TABLES.items():
-        if re.match(signature, data, re.DOTALL):
-            raise TableError(f"It is {kind}, not a table.")
-    return workbook_rows(data) if data.startswith((b"PK\3\4", b"\xd0\xcf\x11")) else text_rows(data)

@@ -1,15 +1,16 @@
 """A table that has been read: columns of numbers or of words."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nn.arrays import Indexes
-from nn.data.cells import number
+from nn.arrays import Indexes, Mask
+from nn.data import cells
+from nn.data.tables.options import Options
 from nn.data.text import excerpt, number_text
 
 MOST_BYTES = 150_000_000
@@ -23,15 +24,46 @@ class TableError(ValueError):
     """A file cannot be used. The message says why, in words meant for its owner."""
 
 
-class Rows(NamedTuple):
+class LimitError(TableError):
+    """It is too large, however it is read."""
+
+
+class JsonError(TableError):
+    """It is JSON, and so may be a model."""
+
+
+class Preview(NamedTuple):
+    """The two ends of a file as they are written, and what was decided about it."""
+
+    decided: Options  # None only for what does not apply to the format
+    sheets: tuple[str, ...]
+    first: list[Row]
+    last: list[Row]
+    header_lines: tuple[int, ...]
+
+
+class MisreadError(TableError):
+    """With other options, it might be read."""
+
+    def __init__(self, message: str, preview: Preview) -> None:
+        super().__init__(message)
+        self.preview = preview
+
+
+@dataclass(frozen=True)
+class Rows:
     """What each format's reader gives."""
 
     rows: Iterator[Row]
     progress: Callable[[], float]  # the share of the file that has been read
-    delimiter: str = ""  # none, in a workbook
-    names: list[str] | None = None  # if the format declares them
+    decided: Options  # its sheet, or its encoding and separator
     notes: tuple[str, ...] = ()
-    nominal: list[bool] | None = None  # likewise, which columns hold labels
+    sheets: tuple[str, ...] = ()
+    unsaved: Mapping[int, int] = field(default_factory=dict)  # formulas with no value, by column
+    # If the format declares them: the columns' names, which hold labels, and which is the target.
+    names: list[str] | None = None
+    nominal: list[bool] | None = None
+    target: int | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,29 +74,51 @@ class Column:
     title: str  # never empty, and unlike any other
     values: NDArray[Any]
     words: tuple[str, ...] = ()
-    with_strays: "Column | None" = None  # as words, if it is numbers and a few stray words
+    strays: "Column | None" = None  # the few words in a column of numbers
+    decimal: str = "."
+    unit: cells.Quantity = field(default=cells.Quantity(1))  # one of what the numbers count
+    percents: Mask | None = None  # which cells had a percent sign
+    has_unsaved_formulas: bool = False
 
-    @property
+    @cached_property
     def labelled(self) -> "Column":
         """For use as classes or categories, where a stray word is one more label."""
-        return self.with_strays or self
+        if self.strays is None:
+            return self
+        count, places = len(self.distinct), np.searchsorted(self.distinct, self.values)
+        values = np.where(self.present, places, self.strays.values + count)
+        words = (*map(self.text, self.distinct), *self.strays.words)
+        return replace(self, values=values, words=words, strays=None, percents=None)
 
     @cached_property
     def numeric(self) -> "Column":
         """For use as numbers, where a word is missing."""
         if not self.words:
             return self
-        numbers = np.array([*map(number, self.words), None], dtype=float)
+        found = [cells.quantity(word) for word in self.words]
+        numbers = np.array([*(q.value if q and q.is_plain else None for q in found), None], float)
         if np.isnan(numbers).all():
             raise TableError(
                 f"{self.title} holds words, such as “{excerpt(self.words[0])}”, not numbers."
             )
-        places = np.nan_to_num(self.values.astype(float), nan=-1).astype(np.intp)
-        return Column(self.name, self.title, numbers[places])
+        return replace(self, values=numbers[self.places], words=())
+
+    @property
+    def places(self) -> Indexes:
+        """Each row's index into the `words`, or −1."""
+        return np.where(self.present, self.values.astype(float), -1).astype(np.intp)
+
+    @property
+    def in_whole_percents(self) -> "Column":
+        """With 45% as 45, which is how a model of format version 1 was trained."""
+        if self.percents is None:
+            return self
+        values = np.where(self.percents, np.round(self.values * 100.0, 12), self.values)
+        return replace(self, values=values, percents=None)
 
     @cached_property
-    def present(self) -> NDArray[np.bool_]:
-        present: NDArray[np.bool_] = ~np.isnan(self.values)
+    def present(self) -> Mask:
+        present: Mask = ~np.isnan(self.values)
         return present
 
     @cached_property
@@ -81,7 +135,9 @@ class Column:
     def text(self, value: float) -> str:
         if np.isnan(value):
             return ""
-        return self.words[int(value)] if self.words else number_text(value)
+        if self.words:
+            return self.words[int(value)]
+        return self.unit.form.replace("{}", number_text(value))
 
     def cell(self, row: int) -> str:
         return self.text(self.values[row])
@@ -92,7 +148,9 @@ class Table:
     columns: tuple[Column, ...]
     lines: Indexes  # where each row stands in the file
     has_header: bool
-    notes: tuple[str, ...] = ()  # what was skipped, merged or assumed
+    preview: Preview
+    notes: tuple[str, ...] = ()  # what was skipped, merged or assumed; the weightiest first
+    flagged_target: int | None = None  # if the file itself says which it is
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -101,17 +159,22 @@ class Table:
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
 
+    @property
+    def options(self) -> Options:
+        """How it was read, guesses included."""
+        return self.preview.decided
+
 
 def check_bytes(size: int) -> None:
     if size > MOST_BYTES:
         megabytes = -(-size // 10**6)
-        raise TableError(f"It is {megabytes:,} MB, and the limit is {MOST_BYTES // 10**6} MB.")
+        raise LimitError(f"It is {megabytes:,} MB, and the limit is {MOST_BYTES // 10**6} MB.")
 
 
 def check_size(rows: int, columns: int) -> None:
     if columns > MOST_COLUMNS:
-        raise TableError(f"It has {columns:,} columns, and the limit is {MOST_COLUMNS:,}.")
+        raise LimitError(f"It has {columns:,} columns, and the limit is {MOST_COLUMNS:,}.")
     if rows * columns > MOST_CELLS:
-        raise TableError(
+        raise LimitError(
             f"It has more than {MOST_CELLS // 10**6} million cells, which is the limit."
         )

@@ -4,58 +4,96 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, islice
 
 from nn.data.cells import is_number
 from nn.data.tables.arff import arff_rows, is_arff
-from nn.data.tables.table import Row, Rows, TableError, check_size
+from nn.data.tables.options import SEPARATORS, Options
+from nn.data.tables.table import JsonError, Row, Rows, TableError, check_size
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "utf_16_le", "utf_16_be"]
-_DELIMITERS = "\t;,| "  # in order of preference; a space stands for any run of blanks
+# Among more than these, a table's few letters are too little to choose by.
+_DETECTED = (
+    "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be",
+    "cp1252", "cp1251", "cp1253", "cp932", "gb18030", "big5hkscs", "cp949",
+)  # fmt: skip
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16": "UTF-16",
+    "utf-16-le": "UTF-16, little-endian",
+    "utf-16-be": "UTF-16, big-endian",
+    "cp1252": "Western (Windows-1252)",
+    "mac-roman": "Western (Mac)",
+    "cp1250": "Central European (Windows-1250)",
+    "cp1257": "Baltic (Windows-1257)",
+    "cp1254": "Turkish (Windows-1254)",
+    "cp1251": "Cyrillic (Windows-1251)",
+    "cp1253": "Greek (Windows-1253)",
+    "cp1255": "Hebrew (Windows-1255)",
+    "cp1256": "Arabic (Windows-1256)",
+    "cp874": "Thai (Windows-874)",
+    "cp1258": "Vietnamese (Windows-1258)",
+    "cp932": "Japanese (Shift-JIS)",
+    "gb18030": "Simplified Chinese (GBK)",
+    "big5hkscs": "Traditional Chinese (Big5)",
+    "cp949": "Korean (EUC-KR)",
+}
 _SAMPLE_LINES, _SAMPLE_CELLS = 200, 1500
 _FENCE_OR_HINT = re.compile(r'\s*(```\w*|"?sep=."?)\s*$')
 _BADLY_SPLIT = re.compile(r'[\t;|"]|^,|,$|^[-\d.e]+([ ,]+[-\d.e]+)+$|\d,[^\s\d]|[^\s\d],\d')
 
 
-def text_rows(data: bytes) -> Rows:
-    from charset_normalizer import from_bytes  # only now, so that `import nn` needs only NumPy
-
-    # Columns of figures look like no language, so the usual encodings win wherever they can read.
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=3)
-    match = min(
-        matches, key=lambda m: min(map(_ENCODINGS.index, m.could_be_from_charset)), default=None
-    )
-    if match is None:
-        raise TableError("It is not a table: it holds neither text nor a workbook.")
-    file = io.TextIOWrapper(io.BytesIO(data), match.encoding, errors="replace")
-    head = [line.lstrip("\ufeff") for line in islice(file, _SAMPLE_LINES)]
+def text_rows(data: bytes, options: Options) -> Rows:
+    encoding = options.encoding or _encoding_of(data)
+    file = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace")
+    try:
+        head = [line.lstrip("\ufeff") for line in islice(file, _SAMPLE_LINES)]
+    except UnicodeError:  # UTF-16 needs its byte-order mark
+        raise TableError(f"It is not {ENCODINGS.get(encoding, encoding)} text.") from None
     start = "".join(head[:20]).lstrip()[:2000].lower()
     if re.match(r"<(!doctype|html|head|body|\?xml|!--|table|meta|svg|div|script)", start):
         raise TableError("It is a web page, not a table. Download the raw file instead.")
     if re.match(r'[\[{]\s*[\[{]|\{\s*"|\[\s*$', start):
-        raise TableError("It is JSON, not a table. Save it as CSV.")
-    lines, names, nominal = chain(head, file), None, None
+        raise JsonError("It is JSON, not a table. Save it as CSV.")
+    is_plain = encoding == "utf-8" or options.encoding
+    notes = () if is_plain else (f"Read as {ENCODINGS[encoding]} text.",)
+
+    def progress() -> float:
+        return file.buffer.tell() / len(data)
+
     if head and is_arff(head):
-        (rows, names, nominal), delimiter = arff_rows(lines), " "
-    else:
-        delimiter, width = _delimiter(head)
-        check_size(data.count(b"\n") - _SAMPLE_LINES, width)
-        rows = _split(lines, delimiter)
-    legacy = f"Read as {match.encoding} text; if letters look wrong, save it as UTF-8."
-    notes = () if match.encoding.startswith("utf") else (legacy,)
-    return Rows(rows, lambda: file.buffer.tell() / len(data), delimiter, names, notes, nominal)
+        return replace(arff_rows(chain(head, file), progress, encoding), notes=notes)
+    separator, width = _separator(head, options.separator or SEPARATORS)
+    check_size(data.count(b"\n") - _SAMPLE_LINES, width)
+    decided = Options(encoding=encoding, separator=separator)
+    return Rows(_split(chain(head, file), separator), progress, decided, notes)
+
+
+def _encoding_of(data: bytes) -> str:
+    from chardet import detect  # only now, so that `import nn` needs only NumPy
+
+    found = detect(data, max_bytes=len(data) + 1, include_encodings=_DETECTED, compat_names=False)
+    if found["encoding"] is None:
+        raise TableError("It is not a table: it holds neither text nor a workbook.")
+    return found["encoding"] if found["encoding"] in ENCODINGS else "utf-8"
 
 
 def _split(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
-    after_quote = re.compile(f'(?<=[^ {delimiter}])" +(?=[{delimiter}]|$)')
+    gap = re.escape(delimiter)
+    after_quote = re.compile(f'(?<=[^ {gap}])" +(?=[{gap}]|$)')
+    # As in: "Blue" harbour. Its quotation marks are its own, and do not enclose it.
+    begins_with_quote = re.compile(f'(?<![^{gap}])"[^"{gap}]+"[^"{gap}\n][^{gap}\n]*')
 
     def cleaned(line: str) -> str:
         if len(line) < 20 and _FENCE_OR_HINT.match(line):
             return ""
         if delimiter == " ":
             return line.replace("\t", " ").strip()
-        return after_quote.sub('"', line) if '" ' in line else line
+        if '"' not in line:
+            return line
+        line = after_quote.sub('"', line) if '" ' in line else line
+        return begins_with_quote.sub(lambda cell: '"' + cell[0].replace('"', '""') + '"', line)
 
     reader = csv.reader(
         map(cleaned, lines), delimiter=delimiter, skipinitialspace=True, strict=True
@@ -71,11 +109,11 @@ def _split(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
         ) from None
 
 
-def _delimiter(head: list[str]) -> tuple[str, int]:
+def _separator(head: list[str], candidates: Collection[str]) -> tuple[str, int]:
     """The one that gives rows of an even length and cells that look whole, and that length."""
     lines = [line[:200_000] for line in head if line.strip()]
-    best = (0.0, ",", 1)
-    for delimiter in _DELIMITERS:
+    best = (0.0, "," if "," in candidates else min(candidates), 1)
+    for delimiter in candidates:
         rows: list[list[str]] = []
         try:
             rows.extend(cells for _, cells in _split(lines, delimiter) if cells)

@@ -49,7 +49,7 @@ def fetched(name: str, label: str) -> Job[None]:
 
 
 def table_readers() -> Job[None]:
-    if not find_spec("charset_normalizer"):
+    if not find_spec("chardet"):
         yield from fetched(READERS, "the table reader")
 
 
