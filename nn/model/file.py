@@ -7,13 +7,15 @@ import numpy as np
 
 from nn.arrays import Array, finite
 from nn.checks import LARGEST_NORM
-from nn.data.encoding import Encoder, Feature, Preparation, Scaler
+from nn.data.cells import Notation
+from nn.data.encoding import Encoder, Feature, Preparation, Scaler, peculiarities
 from nn.model.activation_catalog import BY_NAME
 from nn.network import Layer, Network
 
-FORMAT, VERSION = "perceptron-lab-model", 1
-MOST_BYTES = 100_000_000
+FORMAT, VERSION = "perceptron-lab-model", 2
+MOST_BYTES = 300_000_000
 T = TypeVar("T")
+_VERSION_1_KEYS = ("name", "typical", "categories")  # of a feature
 
 
 class ModelError(ValueError):
@@ -24,12 +26,14 @@ def write(network: Network, preparation: Preparation, settings: str, epoch: int)
     def scaler(scaler: Scaler) -> dict[str, object]:
         return {"centre": scaler.centre.tolist(), "spread": scaler.spread.tolist()}
 
+    features = [_entry(feature) for feature in preparation.features]
+    is_plain = not any(entry.keys() - set(_VERSION_1_KEYS) for entry in features)
     document = {
         "format": FORMAT,
-        "version": VERSION,
+        "version": 1 if is_plain else VERSION,  # so that older programs open all that they can
         "settings": settings,
         "epoch": epoch,
-        "features": [feature._asdict() for feature in preparation.features],
+        "features": features,
         "terms": preparation.encoder.terms,
         "input_scaling": scaler(preparation.input_scaler),
         "target": preparation.target_name,
@@ -49,6 +53,13 @@ def write(network: Network, preparation: Preparation, settings: str, epoch: int)
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
+def _entry(feature: Feature) -> dict[str, object]:
+    """Without what has its default, which is also what version 1 means."""
+    entry = {key: getattr(feature, key) for key in _VERSION_1_KEYS}
+    entry |= peculiarities(feature.notation)
+    return entry | ({"usual": feature.usual} if feature.usual else {})
+
+
 def read(data: bytes) -> tuple[Network, Preparation, str, int]:
     try:
         document = json.loads(data)
@@ -65,15 +76,15 @@ def read(data: bytes) -> tuple[Network, Preparation, str, int]:
             f"up to {VERSION}). Update, and open it again."
         )
     try:
-        _require(version == VERSION, "it has no version")
-        return _version_1(document)
+        _require(version in (1, VERSION), "it has no version")
+        return _parts(document)
     except KeyError as error:
         raise ModelError(f"The model file is damaged: {error} is missing or unknown.") from None
     except (ValueError, TypeError, OverflowError) as error:
         raise ModelError(f"The model file is damaged: {error}.") from None
 
 
-def _version_1(document: dict[str, Any]) -> tuple[Network, Preparation, str, int]:
+def _parts(document: dict[str, Any]) -> tuple[Network, Preparation, str, int]:
     network = Network(
         Layer(layer["weights"], layer["bias"], BY_NAME[layer["activation"]])
         for layer in _typed(document["layers"], list, "layers")
@@ -100,10 +111,24 @@ def _version_1(document: dict[str, Any]) -> tuple[Network, Preparation, str, int
 
 
 def _feature(entry: dict[str, Any]) -> Feature:
+    _typed(entry, dict, "a feature")
     categories = _words(entry["categories"], "categories")
     typical = float(_numbers([entry["typical"]], 1, "typical")[0])
     _require(not categories or typical in range(len(categories)), "typical is not a category")
-    return Feature(entry["name"], typical, categories)
+    usual = tuple(finite(entry.get("usual", []), "usual").tolist())
+    _require(np.shape(usual) in ((0,), (2,)), "usual must be two numbers")
+    return Feature(entry["name"], typical, categories, _notation(entry), usual)
+
+
+def _notation(entry: dict[str, Any]) -> Notation:
+    given = Notation(**{key: entry[key] for key in Notation._fields if key in entry})
+    for key in ("decimal", "unit", "column", "date_part", "example"):
+        _words([getattr(given, key)], key)
+    _require(given.decimal in (".", ","), "decimal must be a point or a comma")
+    _require(given.percent in (1, 0.01), "percent must be 1 or 0.01")
+    _require(given.date_part in ("", "year", "month", "weekday", "hour"), "date_part is unknown")
+    _typed(given.month_first, bool, "month_first")
+    return given._replace(missing=_words(entry.get("missing", []), "missing"))
 
 
 def _scaler(entry: dict[str, Any], count: int) -> Scaler:

@@ -1,5 +1,6 @@
 """Predictions in the data's own units and words."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,19 +10,18 @@ import numpy as np
 
 from nn.activations import sigmoid, softmax
 from nn.arrays import Array
-from nn.data import cells
-from nn.data.encoding import Feature, Preparation, blocks
-from nn.data.tables import Column, Table, TableError
-from nn.data.text import excerpt, first_few
+from nn.data.encoding import Preparation, blocks
+from nn.data.tables import Table
 from nn.metrics import classes_of
 from nn.model import file
+from nn.model.inputs import Inputs, cells_of, places_in, read_columns
 from nn.network import Network
 
 
 class Predictions(NamedTuple):
-    answers: list[Any]  # labels or numbers; None where there is a problem
+    answers: list[Any]  # labels or numbers; None where none would be reasonable
     probabilities: Array | None  # (rows, classes), if the network gives any
-    problems: dict[int, str]  # by row
+    problems: dict[int, str]  # by row: why it has no answer, or why that is to be doubted
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,96 +32,66 @@ class Model:
     epoch: int = 0
 
     def predict(self, rows: Table | Sequence[Sequence[Any] | Mapping[str, Any]]) -> list[Any]:
-        """A label or a number for each row. A row lists its features in order, or by name."""
+        """A label or a number for each row. A row lists its cells in order, or by name.
+
+        A doubtful answer comes with a warning, and a row that can have none is an error.
+        """
         found = self.for_table(rows) if isinstance(rows, Table) else self.for_rows(rows)
         for row, problem in found.problems.items():
-            raise ValueError(f"row {row + 1}: {problem}")
+            if found.answers[row] is None:
+                raise ValueError(f"row {row + 1}: {problem}")
+        if found.problems:
+            row, problem = next(iter(found.problems.items()))
+            doubted = f"{len(found.problems):,} of {len(found.answers):,} answers"
+            warnings.warn(f"{doubted} in doubt. Row {row + 1}: {problem}", stacklevel=2)
         return found.answers
 
     def for_rows(self, rows: Sequence[Sequence[Any] | Mapping[str, Any]]) -> Predictions:
-        features, problems = self.preparation.features, dict[int, str]()
-        values = np.zeros((len(rows), len(features)))
+        """Such rows can be put right at once, so one with an unreadable cell gets no answer."""
+        names = self.preparation.columns
+        columns: list[list[Any]] = [[] for _ in names]
         for index, row in enumerate(rows):
             if isinstance(row, Mapping):
-                if absent := [f.name for f in features if f.name not in row]:
+                if absent := [name for name in names if name not in row]:
                     raise ValueError(f"row {index + 1} has no {', '.join(absent)}")
-                row = [row[feature.name] for feature in features]
-            if isinstance(row, str) or not hasattr(row, "__len__") or len(row) != len(features):
-                raise ValueError(f"each row must be a list of {len(features)} values")
-            try:
-                values[index] = [_value(f, cell) for f, cell in zip(features, row, strict=True)]
-            except ValueError as error:
-                problems[index] = str(error)
-        return self.for_values(values, problems)
-
-    def far_out(self, row: Sequence[Any]) -> list[str]:
-        """The features of a row that lie far outside what was trained on."""
-        preparation = self.preparation
-        if self.for_rows([row]).problems or preparation.encoder.terms:
-            return []
-        values = np.array(
-            [[_value(f, cell) for f, cell in zip(preparation.features, row, strict=True)]]
+                row = [row[name] for name in names]
+            if isinstance(row, str) or not hasattr(row, "__len__") or len(row) != len(names):
+                raise ValueError(f"each row must be a list of {len(names)} values")
+            for column, cell in zip(columns, row, strict=True):
+                column.append(cell)
+        inputs = read_columns(self.preparation, columns)
+        return self.for_inputs(
+            inputs._replace(is_hopeless=inputs.is_hopeless | inputs.has_unreadable)
         )
-        is_scaled = preparation.input_scaler.spread != 1
-        far = is_scaled & (np.abs(preparation.inputs_for(values)[0]) > 6)
-        return [preparation.encoder.names[index] for index in np.flatnonzero(far)]
 
     def for_table(self, table: Table) -> Predictions:
         """Columns are matched by name, and others are passed over."""
-        values, problems = np.zeros((len(table), len(self.preparation.features))), dict[int, str]()
-        for index, column in enumerate(self.columns_in(table)):
-            feature = self.preparation.features[index]
-            column = column.labelled if feature.categories else column
-            if not (column.words or feature.categories):
-                values[:, index] = column.values
-                continue
-            distinct, which = np.unique(column.values, return_inverse=True)
-            read, faults = np.zeros(len(distinct)), {}
-            for place, value in enumerate(distinct):
-                try:
-                    read[place] = _value(feature, column.text(value))
-                except ValueError as error:
-                    faults[place] = str(error)
-            values[:, index] = read[which]
-            for row in np.flatnonzero(np.isin(which, list(faults))).tolist():
-                problems.setdefault(row, faults[int(which[row])])
-        return self.for_values(values, problems)
+        titles = [column.title for column in table.columns]
+        first = [[column.cell(row) for column in table.columns] for row in range(len(table))[:20]]
+        places = places_in(self.preparation, titles, table.has_header, first)
+        columns = [cells_of(table.columns[place]) for place in places]
+        return self.for_inputs(read_columns(self.preparation, columns, decimal="."))
 
-    def columns_in(self, table: Table) -> list[Column]:
-        features = self.preparation.features
-        if not table.has_header and len(table.columns) == len(features):
-            return list(table.columns)
-        titles, width = [column.title for column in table.columns], self.preparation.file_columns
-        if not table.has_header:  # its titles are only places, and a missing target shifts them
-            known = [f"column {place + 1}" for place in range(min(width, len(titles) + 1))]
-            titles = [t for t in known if len(titles) == width or t != self.preparation.target_name]
-            if (
-                len(titles) != len(table.columns)
-                or len(known) != width
-                or features[0].name not in titles
-            ):
-                raise TableError(
-                    f"It has no header, and {len(table.columns)} columns where the model takes "
-                    f"{len(features)}. Add a header, or keep only those columns, in order."
-                )
-        named = dict(zip(map(cells.key, titles), table.columns, strict=True))
-        if absent := [f.name for f in features if cells.key(f.name) not in named]:
-            listed = first_few([f"“{excerpt(name)}”" for name in absent], 5)
-            raise TableError(f"It has no column named {listed}, which the model needs.")
-        return [named[cells.key(feature.name)] for feature in features]
+    def for_inputs(self, inputs: Inputs) -> Predictions:
+        answers, probabilities, overflowed = self.for_values(inputs.values)
+        for row in np.flatnonzero(inputs.is_hopeless).tolist():
+            answers[row] = None
+        problems = dict(sorted((overflowed | inputs.problems).items()))
+        return Predictions(answers, probabilities, problems)
 
-    def for_values(self, values: Array, problems: dict[int, str] | None = None) -> Predictions:
+    def for_values(self, values: Array) -> Predictions:
         """For rows in which each category is already its index."""
         outputs = np.empty((len(values), self.network.sizes[-1]))
         with np.errstate(all="ignore"):
             for block in blocks(len(values), max(self.network.sizes)):
                 inputs = self.preparation.inputs_for(values[block])
                 outputs[block] = self.network.forward(inputs)[-1].outputs
-            found = self.read(outputs)
+            answers, probabilities, _ = self.read(outputs)
         overflowed = np.flatnonzero(~np.isfinite(outputs).all(axis=1)).tolist()
-        problems = dict.fromkeys(overflowed, "its numbers are too large") | (problems or {})
-        answers = [None if row in problems else answer for row, answer in enumerate(found.answers)]
-        return Predictions(answers, found.probabilities, dict(sorted(problems.items())))
+        for row in overflowed:
+            answers[row] = None
+        problems = dict.fromkeys(overflowed, "its numbers are too large")
+        return Predictions(answers, probabilities, problems)
 
     def read(self, outputs: Array) -> Predictions:
         """What the network's outputs mean."""
@@ -148,22 +118,3 @@ class Model:
 
 def load_model(path: str | Path) -> Model:
     return Model.from_json(Path(path).read_bytes())
-
-
-def _value(feature: Feature, cell: object) -> float:
-    text = "" if cell is None else str(cell)
-    number = cells.number(text)
-    if not feature.categories:
-        number = cells.number(text, ",") if number is None else number
-        if number is None and not (cells.is_missing(text) or cells.is_gap_among_numbers(text)):
-            raise ValueError(f"{feature.name} must be a number, not “{excerpt(text)}”")
-        return np.nan if number is None else number
-    key = "" if cells.is_missing(text) else cells.key(text)
-    for index, category in enumerate(feature.categories):
-        if cells.key(category) == key or (number is not None and cells.number(category) == number):
-            return index
-    if not key:
-        return feature.typical
-    known = [excerpt(category) for category in feature.categories if category]
-    listed = first_few(known, 8)
-    raise ValueError(f"{feature.name} was never “{excerpt(text)}” in training, only {listed}")

@@ -1,35 +1,40 @@
-"""A model as a short program that needs only NumPy, or only PyTorch.
+"""A model as a program that needs only NumPy, or only PyTorch.
 
 Users' words enter it through `repr` alone, so they are always string literals.
 """
 
+from pathlib import Path
 from pprint import pformat
 
-from nn.data.encoding import TERMS
+from nn.data import cells
+from nn.data.encoding import TERMS, peculiarities
 from nn.model.activation_catalog import ACTIVATIONS
 from nn.model.model import Model
 
 _SCRIPT = '''\
 """A {sizes} network, trained in Perceptron Lab. It needs only {library}.
 
-predict() takes rows that list the values of FEATURES, in their own units. None means missing.
+predict() takes rows that list the cells of COLUMNS, as numbers or as a table would write them.
+None means missing. The reading of cells, further down, is the page's own.
 """
+
+import warnings
 
 {imports}
 
 
 def encode(row):
     """From one row to the network's inputs."""
-    x = []
-    for value, (name, typical, categories) in zip(row, FEATURES, strict=True):
+    named, x = dict(zip(COLUMNS, row, strict=True)), []
+    for name, typical, categories, written in FEATURES:
+        notation = Notation(**written)
+        value, doubt = read(named[notation.column or name], name, typical, categories, notation)
+        if doubt:
+            warnings.warn(doubt)
         if categories:  # an input for each, of which one is on
-            if value is None:
-                value = "" if "" in categories else typical
-            if str(value) not in categories:
-                raise ValueError(f"{{name}} must be one of {{categories}}, not {{value!r}}")
-            x += [float(str(value) == category) for category in categories]
+            x += [float(value == index) for index in range(len(categories))]
         else:
-            x.append(typical if value is None or math.isnan(float(value)) else float(value))
+            x.append(typical if math.isnan(value) else value)
 {terms}    return [(value - centre) / spread for value, centre, spread in zip(x, CENTRE, SPREAD)]
 
 
@@ -41,12 +46,15 @@ def predict(rows):
     return {answer}
 
 
-# name, typical value, categories
+# What the text in one cell means.
+
+{cells}
+
+# A feature is its name, its typical value, its categories, and how its table wrote it.
 {constants}
 
 if __name__ == "__main__":
-    typical_row = [typical for _, typical, _ in FEATURES]
-    print(predict([typical_row])[0])
+    print(predict([[None] * len(COLUMNS)])[0])  # for a typical row
 '''
 
 
@@ -98,9 +106,10 @@ def _script(
 ) -> str:
     preparation = model.preparation
     constants: dict[str, object] = {
+        "COLUMNS": list(preparation.columns),
         "FEATURES": [
-            (name, categories[int(typical)] if categories else typical, list(categories))
-            for name, typical, categories in preparation.features
+            (name, typical, categories, peculiarities(notation))
+            for name, typical, categories, notation, _ in preparation.features
         ],
         "CENTRE": preparation.input_scaler.centre.tolist(),
         "SPREAD": preparation.input_scaler.spread.tolist(),
@@ -124,7 +133,8 @@ def _script(
     return _SCRIPT.format(
         sizes="-".join(map(str, model.network.sizes)),
         library=library,
-        imports=f"import math\n\n{imports}",
+        imports=imports,
+        cells=Path(cells.__file__).read_text("utf-8").split('"""', 2)[2].lstrip(),
         terms=f"    x = [{terms}]\n" if terms else "",
         network=network,
         call=call,

@@ -25,9 +25,7 @@ VERSION_1 = Path(__file__).parents[1] / "fixtures/model-version-1.json"
 
 def trained(link=""):
     visit = Visit(f"epochs=15&{link}")
-    return (visit if "dataset" in link else visit.do("upload", "", File(samples.as_csv()))).do(
-        "train"
-    )
+    return (visit if "dataset" in link else visit.use_table(samples.as_csv())).do("train")
 
 
 def test_a_version_1_file_opens_with_its_predictions():
@@ -70,7 +68,7 @@ def test_a_saved_model_opens_whole_in_the_page(link):
     second = Visit().do("model", "", File(first.do("save").downloads["model.json"]))
     if "dataset" not in link:
         assert "without its rows" in second.do("reset").message
-        second.do("upload", "", File(samples.as_csv()))
+        second.use_table(samples.as_csv())
     assert (second.network, second.state) == (first.network, "ready")
     assert [second.number(n) for n in ("epoch", "test-loss")] == [15, first.number("test-loss")]
     assert second.do("train").number("epoch") == 30
@@ -94,7 +92,7 @@ def changed(**parts):
     [
         (lambda: changed()[:500], "not valid JSON"),
         (lambda: "[1, 2]", "not a Perceptron Lab model"),
-        (lambda: changed(version=2), "newer"),
+        (lambda: changed(version=3), "newer"),
         (lambda: changed(classes=["a", "b"]), "classes do not match"),
         (lambda: changed(layers=[{"weights": [[1]]}]), "'bias' is missing"),
         (lambda: changed(input_scaling={"centre": [0], "spread": [1]}), "centre must be 5"),
@@ -141,7 +139,8 @@ def test_a_second_file_is_matched_by_name_and_problems_are_told():
     assert "On line 3, &lt;b&gt; was never “green”" in visit.text("batch-result")
     text = visit.downloads["new-predictions.csv"].decode("utf-8-sig")
     _, good, unseen = csv.reader(io.StringIO(text))
-    assert (good[:5], unseen[4]) == (["'=cmd()", "red", "0", "-1", "'=1+1"], "")
+    assert (good[:5], good[-1]) == (["'=cmd()", "red", "0", "-1", "'=1+1"], "")
+    assert (unseen[4], unseen[-1]) == ("'=1+1", "<b> was never “green” in training")
     assert (
         "no column named “温度”" in visit.do("predict.batch", "", File("<b>,$x_1$\nred,1")).message
     )
@@ -172,12 +171,8 @@ def test_a_link_to_a_table_waits_for_the_file():
     link = trained("layers=3&seed=5").share()
     visit = Visit(link)
     assert "Open that file" in visit.message
-    assert (
-        visit.do("upload", "", File(samples.as_csv())).network == trained("layers=3&seed=5").network
-    )
-    older = Visit("dataset=table&layers=3&seed=5&epochs=15").do(
-        "upload", "", File(samples.as_csv())
-    )
+    assert visit.use_table(samples.as_csv()).network == trained("layers=3&seed=5").network
+    older = Visit("dataset=table&layers=3&seed=5&epochs=15").use_table(samples.as_csv())
     assert older.do("train").network == visit.network
 
 
