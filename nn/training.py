@@ -29,6 +29,11 @@ class Update(NamedTuple):
     state: Any  # the optimizer's, afterwards
     seen: int  # samples used so far; an epoch ends at each multiple of their number
 
+    @property
+    def is_piece(self) -> bool:
+        """Of a batch that is not yet complete; see `train`."""
+        return self.network is self.before
+
 
 def batches(
     count: int, size: int, epochs: int, shuffle: bool, seed: int, seen: int = 0
@@ -61,31 +66,47 @@ def train(
     l2: float = 0,
     seen: int = 0,
     state: object = None,
+    piece_size: int | None = None,
 ) -> Iterator[Update]:
     """Yield a record of each update. A `batch_size` of None is the full batch.
 
     To resume a run, pass the `network`, `seen` and `state` of one of its records.
+
+    With a `piece_size`, a larger batch's gradient is added up from pieces, which bounds the memory.
+    Each piece has a record of its own rows, and only the last changes the network.
     """
     start = Network(network.layers)
     check_trainable(start, loss, l1, l2)
     x, t = checked_samples(start, inputs, targets, loss)
     size = len(x) if batch_size is None else batch_size
     require_count(size, "batch_size", least=1)
+    piece = size if piece_size is None else piece_size
+    require_count(piece, "piece_size", least=1)
     for name, value in (("epochs", epochs), ("seed", seed), ("seen", seen)):
         require_count(value, name, least=0)
-    is_weight = ~start.is_bias
+    is_weight, no_change = ~start.is_bias, np.zeros_like(start.parameters)
 
     def updates(before: Network, state: object, seen: int) -> Iterator[Update]:
-        for rows in batches(len(x), size, epochs, shuffle, seed, seen):
-            passes = before.forward(x.take(rows, axis=0))
-            deltas, gradient = backward(before, passes, t.take(rows, axis=0), loss)
+        for batch in batches(len(x), size, epochs, shuffle, seed, seen):
+            total = None
+            for first in range(0, len(batch), piece):
+                rows = batch[first : first + piece]
+                passes = before.forward(x.take(rows, axis=0))
+                deltas, gradient = backward(before, passes, t.take(rows, axis=0), loss)
+                if len(rows) < len(batch):
+                    gradient *= len(rows) / len(batch)
+                    total = gradient = gradient if total is None else total + gradient
+                if first + piece < len(batch):
+                    yield Update(
+                        before, rows, passes, deltas, gradient, no_change, before, state, seen
+                    )
             if l1 or l2:
                 gradient += penalty_gradient(before.parameters * is_weight, l1, l2)
             change, state = optimizer.update(gradient, state)
             after = before.moved(change)
             if not after.parameters.dot(after.parameters) < LARGEST_NORM**2:  # NaN fails too
                 raise DivergedError(before, optimizer, l2)
-            seen += len(rows)
+            seen += len(batch)
             yield Update(before, rows, passes, deltas, gradient, change, after, state, seen)
             before = after
 

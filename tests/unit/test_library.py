@@ -171,3 +171,16 @@ def test_inseparability_agrees_with_linear_programming(points, bias):
         np.zeros(columns.shape[1]), columns * (1 - 2 * high)[:, None], -high, bounds=(None, None)
     )
     assert nn.proved_inseparable(x, high, bias) == (not program.success)
+
+
+def test_a_batch_in_pieces_gives_the_same_update():
+    random = np.random.default_rng(0)
+    net, inputs, targets = nn.mlp([3, 4, 1]), random.normal(size=(25, 3)), random.random(25)
+    options = {"batch_size": None, "epochs": 1, "optimizer": nn.adam(0.1), "l2": 0.1}
+    (whole,) = nn.train(net, inputs, targets, **options)
+    pieces = list(nn.train(net, inputs, targets, **options, piece_size=10))
+    assert [(len(p.rows), p.is_piece, p.seen) for p in pieces] == [
+        (10, True, 0), (10, True, 0), (5, False, 25)
+    ]  # fmt: skip
+    np.testing.assert_allclose(pieces[-1].gradient, whole.gradient, rtol=1e-12)
+    np.testing.assert_allclose(pieces[-1].network.parameters, whole.network.parameters, rtol=1e-12)

@@ -5,6 +5,7 @@ import math
 import re
 import weakref
 
+import numpy as np
 import pytest
 from visit import Visit
 
@@ -214,3 +215,25 @@ def test_a_replaced_runs_data_is_freed_at_once():
 
 def test_least_squares_shows_no_rounding_error_as_a_bias():
     assert "b = 0</dd>" in Visit("dataset=curve&model=perceptron&solved=1").text("facts")
+
+
+def test_a_costly_batch_can_be_paused_part_way_and_gives_the_same_run():
+    link = "dataset=moons&size=2000&layers=256,256,256&batch=full&epochs=1"
+    visit = Visit(link)
+    visit.lab.run.advance(1400, deadline=0)
+    assert (0 < visit.lab.run.worked < 200, visit.lab.run.now.seen) == (True, 0)
+    whole = nn.fit(
+        visit.network, *visit.lab.problem.train[1:], nn.cross_entropy,
+        nn.adam(visit.lab.settings.rate), batch_size=None, epochs=1,
+    )  # fmt: skip
+    np.testing.assert_allclose(visit.do("train").network.parameters, whole.parameters, atol=1e-9)
+    assert "too large to work through" in visit.do("tab", "steps").text("no-working")
+
+
+def test_a_long_replay_says_how_long_it_will_take(monkeypatch):
+    monkeypatch.setattr("nn.lab.engine.playback._TELLING", 0)
+    visit = Visit("epochs=1000000")
+    visit.send(("seek", "", "1000000"))
+    assert re.match(
+        r"Replaying to epoch 1,000,000: about \d+ (minute|hour)s left", visit.text("hint")
+    )

@@ -12,6 +12,7 @@ from nn.lab.settings.declarations import Effect
 from nn.lab.state import State
 
 _PATIENCE = 50  # epochs that a perceptron gets, on "auto", before it is stopped
+_TELLING = 0.7  # seconds
 
 
 def epochs_of(run: Run) -> int:
@@ -42,6 +43,7 @@ class Engine:
         self._left_at: object = None  # the state's place and motion, when last handed back
         self._pace: Pace | None = None
         self._sweeper: Sweeper | None = None
+        self._replay: tuple[float, int, int] | None = None  # its start: time, rows worked, to go
 
     def align(self, state: State, bookmark: Bookmark | None = None) -> State:
         """Make the run that of this state, as near to its place as is known without training."""
@@ -57,6 +59,7 @@ class Engine:
         run = self.run
         run.start = settings
         if (state.seen, state.motion, state.changes) != self._left_at:
+            self._replay = None
             run.rewind(state.seen)
             run.revise(state.changes)
         if bookmark and bookmark.seen > run.now.seen:
@@ -73,11 +76,24 @@ class Engine:
             goal = min(end, self._due(end))
         else:
             goal, self._pace = state.seen if state.motion == "train" else end, None
+        if not is_replaying(state, run):
+            self._replay = None
+        elif self._replay is None:
+            self._replay = time.perf_counter(), run.worked, state.seen - run.now.seen
         stops_early = is_playing and run.start.epochs is None
         run.advance(goal, time.perf_counter() + seconds, settle=stops_early)
         if run.now.seen >= end or run.failure or (stops_early and run.converged):
             state, goal, self._pace = replace(state, motion="", goal=0), 0, None
         return self._noted(state), not run.failure and (run.now.seen < goal or not run.now.examined)
+
+    @property
+    def seconds_left(self) -> float | None:
+        """Of a replay that has gone on for long enough to tell, at its pace so far."""
+        if self._replay is None:
+            return None
+        began, worked, rows = self._replay
+        spent, done = time.perf_counter() - began, self.run.worked - worked
+        return max(spent * (rows - done) / done, 0) if done and spent > _TELLING else None
 
     def sweep(self, state: State, seconds: float) -> State:
         sweep = state.sweep

@@ -30,6 +30,8 @@ from nn.lab.settings.optimizer_catalog import OPTIMIZERS
 _CHECKPOINT_BYTES = 48_000_000
 _CURVE_POINTS = 1024
 _FOR_EVER = 2**31 - 1
+# In multiplications, that is, parameters × rows. A batch past the first is taken in pieces.
+_WHOLE_BATCH, _PIECE = 1e8, 1.5e7
 
 
 class Run:
@@ -50,6 +52,7 @@ class Run:
         self.changes = sorted(changes, key=lambda change: change.seen)
         self.rows = max(len(problem.train.rows), 1)
         self.first = self.goal = opened.epoch * self.rows if opened else 0
+        self.worked = 0  # rows, counting those that `now` has yet to take in
         self.failure: nn.DivergedError | None = None
         network = opened.network if opened else build.network_for(start, problem)
         self._starting_network = network
@@ -93,9 +96,18 @@ class Run:
         before = self._readings.until((now.seen - 1) // self.rows)
         return [*before, Reading(now.seen / self.rows, now.train, now.test)]
 
+    @property
+    def largest_whole_batch(self) -> int:
+        return max(int(_WHOLE_BATCH / len(self.now.network.parameters)), 32)
+
+    @property
+    def is_batch_in_pieces(self) -> bool:
+        return min(self.settings.batch or self.rows, self.rows) > self.largest_whole_batch
+
     def updates(self) -> Iterator[nn.Update]:
         """The updates that follow from now, with the settings as they stand."""
         s, now = self.settings, self.now
+        piece = max(int(_PIECE / len(now.network.parameters)), 16)
         return nn.train(
             now.network,
             self.problem.train.inputs,
@@ -110,6 +122,7 @@ class Run:
             l2=s.l2,
             seen=now.seen,
             state=now.optimizer_state,
+            piece_size=piece if self.is_batch_in_pieces else None,
         )
 
     def advance(self, goal: int, deadline: float = math.inf, *, settle: bool = False) -> None:
@@ -207,7 +220,12 @@ class Run:
         counting, tally, last = self.start.is_perceptron, self.tally, None
         upcoming = min((c.seen for c in self._changes_between(self.now.seen)), default=math.inf)
         try:
-            for last in self.updates():
+            for update in self.updates():
+                self.worked += len(update.rows)
+                if update.is_piece:
+                    yield
+                    continue
+                last = update
                 if counting and last.deltas[0].any():
                     tally = self.examiner.corrected(tally, last)
                 if last.seen % self.rows == 0 or last.seen >= min(self.goal, upcoming):

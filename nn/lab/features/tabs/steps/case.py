@@ -53,9 +53,8 @@ def next_of(run: Run) -> Case:
     s, train, state = run.settings, run.problem.train, run.now.optimizer_state
     with np.errstate(all="ignore"):
         update = next(run.updates())
-    lines = run.problem.dataset.lines
-    rows = train.rows[update.rows]
-    names = [f"row {row + 1}" if lines is None else f"line {lines[row]}" for row in rows]
+    data = run.problem.dataset
+    names = [f"{data.place_name.lower()} {data.place_of(row)}" for row in train.rows[update.rows]]
     targets = train.targets[update.rows]
     return Case(
         update.before, update.passes, targets, names, run.loss, update, "",

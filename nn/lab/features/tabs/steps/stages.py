@@ -105,6 +105,11 @@ def _case(lab: Lab) -> case.Case | str:
         return case.nth_of(worksheet, lab.settings.updates)
     if obstacle := lab.problem.dataset.obstacle:
         return f"{obstacle}."
+    if lab.run.is_batch_in_pieces:
+        return (
+            "This batch is too large to work through here. For this network, set the batch size "
+            f"to {lab.run.largest_whole_batch:,} or less."
+        )
     try:
         return case.next_of(lab.run)
     except nn.DivergedError:
