@@ -26,12 +26,15 @@ def drop_first_plots() -> None:
     document.documentElement.removeAttribute("data-first-plots")
 
 
-def apply(edits: "list[list[Any]]") -> None:
+def apply(edits: "list[list[Any]]", markup: "Js" = None) -> None:
+    """Long `markup` stays in JavaScript, and its edit has only its place there."""
     focused = document.activeElement
     home = focused.closest(".panel, :is(main, section, div)[tabindex='-1']") if focused else None
     for name, key, value in edits:
         element = document.getElementById(name)
-        if "-" in key:
+        if key == "markup":
+            js.Object.assign(element, markup[value])
+        elif "-" in key:
             element.setAttribute(key, str(value))
         else:
             setattr(element, key, value)

@@ -17,6 +17,8 @@ from pyodide.ffi import JsException, create_proxy, to_js
 
 Js = Any
 
+LONGEST_MARKUP = 2000
+
 
 class PageFile:
     """One that the user has picked, or a record that the page has kept."""
@@ -53,6 +55,18 @@ def bitmap(pixels: Js) -> Js:
         proxy.destroy()
 
 
+def without_long_markup(edits: list[Any]) -> tuple[list[Any], list[dict[str, str]]]:
+    """That goes beside the reply, since MicroPython's heap is too small to pass it through."""
+    short, markup = [], list[dict[str, str]]()
+    for name, key, value in edits:
+        if key == "innerHTML" and len(value) > LONGEST_MARKUP:
+            short.append((name, "markup", len(markup)))
+            markup.append({key: str(value)})
+        else:
+            short.append((name, key, value))
+    return short, markup
+
+
 def report_failure() -> None:
     traceback.print_exc()
     post([], failure=traceback.format_exc().splitlines()[-1])
@@ -73,9 +87,11 @@ def answer(text: str, files: Js) -> None:
         ]
         kept, wanted = reply.keeping
         records = [(name, getattr(record, "blob", record)) for name, record in kept.items()]
-        parts = reply.status, reply.edits, reply.commands, reply.address, reply.wait
+        edits, markup = without_long_markup(reply.edits)
+        parts = reply.status, edits, reply.commands, reply.address, reply.wait
         plain = json.dumps([*parts, list(reply.frames)])
-        post(bitmaps, reply=plain, bitmaps=bitmaps, downloads=saved, records=records, wanted=wanted)
+        extras = {"markup": markup, "downloads": saved, "records": records, "wanted": wanted}
+        post(bitmaps, reply=plain, bitmaps=bitmaps, **extras)
     except Exception:
         report_failure()
 

@@ -96,7 +96,7 @@ class WorkerClient:
             self.after(wait, wait and self.call_again)
         for index, name in enumerate(canvases):
             dom.paint(name, data.bitmaps[index])
-        dom.apply([edit for edit in edits if self.is_due(edit, touched)])
+        dom.apply([edit for edit in edits if self.is_due(edit, touched)], data.markup)
         if address and "address" not in pending:
             self.address_bar.show(*address)
         for verb, target in commands:

@@ -35,6 +35,13 @@ def count(amount: int, noun: str, plural: str = "") -> str:
     return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
 
 
+def duration(seconds: float) -> str:
+    for unit, length in (("day", 86_400), ("hour", 3600), ("minute", 60)):
+        if seconds >= 1.5 * length:
+            return count(round(seconds / length), unit)
+    return count(max(round(seconds), 1), "second")
+
+
 def listed(items: Iterable[str], most: int = 6) -> str:
     every = list(items)
     named = ", ".join(every[:most])

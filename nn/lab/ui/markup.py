@@ -4,10 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from typing import TypeAlias
 
-from nn.data.text import excerpts
+from nn.data.text import excerpt, excerpts
 from nn.plots.theme import MARKERS, marker
 
 Content: TypeAlias = "str | Iterable[Content]"
+
+LONGEST_TEXT = 2000  # a cell or a name can be of any length
+READ_OUT = ("aria-label", "title")
 
 
 class Html(str):
@@ -21,18 +24,22 @@ def html(*content: Content) -> Html:
 def _markup_of(part: Content) -> str:
     if isinstance(part, Html):
         return part
-    return escape(part) if isinstance(part, str) else html(*part)
+    return escape(excerpt(part, LONGEST_TEXT)) if isinstance(part, str) else html(*part)
 
 
 def tag(element: str, /, *content: Content, **attributes: object) -> Html:
     """`tag("td.number", "5", data_value=5)`. An attribute that is None or False is left out."""
     name, *classes = element.split(".")
     written = "".join(
-        f' {key.rstrip("_").replace("_", "-")}="{escape("" if value is True else str(value))}"'
+        _attribute(key.rstrip("_").replace("_", "-"), "" if value is True else str(value))
         for key, value in {"class": " ".join(classes) or None, **attributes}.items()
         if value is not None and value is not False
     )
     return Html(f"<{name}{written}>" + ("" if name == "input" else f"{html(*content)}</{name}>"))
+
+
+def _attribute(name: str, value: str) -> str:
+    return f' {name}="{escape(excerpt(value, LONGEST_TEXT) if name in READ_OUT else value)}"'
 
 
 def options(labels: Iterable[tuple[object, str]]) -> Html:

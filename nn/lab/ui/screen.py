@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from nn.lab.ui.markup import Html
+from nn.data.text import excerpt
+from nn.lab.ui.markup import LONGEST_TEXT, READ_OUT, Html
 from nn.plots import LIGHT, Plot, Sheet, Theme
 
 P = TypeVar("P", bound=Plot)
@@ -54,10 +55,14 @@ class Screen:
     def put(self, element: str, content: str | None = None, **properties: object) -> None:
         """Names with an underscore are attributes: `aria_label` sets aria-label."""
         if content is not None:
-            name = "innerHTML" if isinstance(content, Html) else "textContent"
-            self._wanted[element, name] = content
+            if isinstance(content, Html):
+                self._wanted[element, "innerHTML"] = content
+            else:
+                self._wanted[element, "textContent"] = excerpt(content, LONGEST_TEXT)
         for name, value in properties.items():
-            self._wanted[element, name.replace("_", "-")] = value
+            name = name.replace("_", "-")
+            is_text = name in READ_OUT and isinstance(value, str)
+            self._wanted[element, name] = excerpt(str(value), LONGEST_TEXT) if is_text else value
 
     def resend(self) -> None:
         """The user has touched a control, so send all their values again, changed or not."""
