@@ -141,7 +141,7 @@ def on_dragover(event: "Js") -> None:
 def on_drop(event: "Js") -> None:
     if event.dataTransfer.files.length:
         event.preventDefault()
-        action = "predict.batch" if event.target.closest("#panel-predict") else "drop"
+        action = "predict.batch" if event.target.closest("#panel-predict") else "upload"
         client.send_file(action, event.dataTransfer.files[0])
 
 
@@ -151,11 +151,11 @@ def on_paste(event: "Js") -> None:
         if "\n" in text.strip():
             paste(text)
         elif event.clipboardData.files.length:
-            client.send_file("drop", event.clipboardData.files[0])
+            client.send_file("upload", event.clipboardData.files[0])
 
 
 def paste(text: str) -> None:
-    client.send_file("upload", js.File.new(js.Array.of(text), "Pasted table"))
+    client.send_file("paste", js.File.new(js.Array.of(text), "Pasted table"))
 
 
 def send_sizes() -> bool:

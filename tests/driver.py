@@ -126,6 +126,14 @@ class Driver:
         self[element].set_input_files({"name": name, "mimeType": "text/plain", "buffer": data})
         return self.wait()
 
+    def use_table(self, name, content):
+        """Open it and, if that is asked, say that its last column is the target."""
+        menu = self.upload("upload", name, content)["target"]
+        if menu.is_visible() and not menu.input_value():
+            last = menu.evaluate("menu => Math.max(...[...menu.options].map(each => +each.value))")
+            self.select("target", str(last))
+        return self
+
     def download(self, element):
         self.reveal(element)
         with self.page.expect_download() as download:

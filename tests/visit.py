@@ -67,6 +67,12 @@ class Visit:
         self.entries[self.place + 1 :] = [["", f"#speed=max&{link.lstrip('#')}"]]
         return self.go(1)
 
+    def use_table(self, content, name="table.csv"):
+        """Open it and, if that is asked, say that its last column is the target."""
+        self.do("upload", "", File(content, name))
+        is_asked = self.lab.is_table_pending and not self.lab.refusal
+        return self.do("target", "", str(len(self.lab.table.columns) - 1)) if is_asked else self
+
     def share(self):
         return self.do("share").elements["share-link"]["value"].partition("#")[2]
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from nn.data import TableError, guess_plan
+from nn.data import guess_plan
 from nn.lab.context import Command, Lab, Outcome
 from nn.lab.engine import build
 from nn.lab.engine.jobs import Job
@@ -41,11 +41,11 @@ def shared_link(lab: Lab, extra: Choices) -> str:
 
 def _table_setup(lab: Lab) -> TableSetup | None:
     table = lab.state.table
-    if table is None or lab.settings.dataset != OWN:
+    if table is None or table.plan is None or lab.settings.dataset != OWN or not table.is_usable:
         return None
     plan = table.plan
     return TableSetup(
-        table.digest, table.header, plan.target, plan.classify, plan.roles, plan.order
+        table.digest, table.options, plan.target, plan.classify, plan.roles, plan.order
     )
 
 
@@ -93,16 +93,12 @@ def as_linked(
         return None if setup else own
     if setup is None:
         return own if own.is_usable else None
-    table = lab.sources.table(own.file, own.header)
-    if (own.digest, len(table.columns)) != (setup.digest, len(setup.roles)):
+    table = lab.sources.reading(own).table
+    if table is None or (own.digest, len(table.columns)) != (setup.digest, len(setup.roles)):
         return None
-    plan = replace(guess_plan(table), target=setup.target, classify=setup.classify)
+    plan = replace(guess_plan(table, setup.target), classify=setup.classify)
     own = replace(own, plan=replace(plan, roles=setup.roles, order=setup.order), is_usable=True)
-    try:
-        lab.sources.source(own)
-    except TableError:
-        return None
-    return own
+    return None if lab.sources.obstacle(own) else own
 
 
 def _what_was_ignored(ignored: list[str]) -> Remark | None:

@@ -1,5 +1,6 @@
 """What a handler or a view is given, and what a handler gives back."""
 
+import codecs
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,7 +12,7 @@ from nn.lab.engine.jobs import JobStatus, RefusalError
 from nn.lab.engine.playback import epochs_of, goal_of, is_replaying
 from nn.lab.engine.run import Run
 from nn.lab.engine.snapshot import Snapshot
-from nn.lab.engine.sources import Sources
+from nn.lab.engine.sources import Reading, Sources
 from nn.lab.settings import links
 from nn.lab.settings.catalog import OWN
 from nn.lab.settings.declarations import Settings
@@ -35,9 +36,9 @@ class Download(NamedTuple):
     data: bytes
 
     @classmethod
-    def csv(cls, name: str, text: str) -> "Download":
+    def csv(cls, name: str, data: bytes) -> "Download":
         # Excel reads UTF-8 only after a byte-order mark.
-        return cls(name, "text/csv", text.encode("ascii" if text.isascii() else "utf-8-sig"))
+        return cls(name, "text/csv", data if data.isascii() else codecs.BOM_UTF8 + data)
 
 
 class Outcome(NamedTuple):
@@ -74,6 +75,7 @@ class Lab:
     job: JobStatus | None = None
     refusal: RefusalError | None = None
     undoing: Undoing = field(default_factory=Undoing)
+    seconds_left: float | None = None  # of a replay, once that can be told
 
     @cached_property
     def settings(self) -> Settings:
@@ -98,12 +100,20 @@ class Lab:
         return nn.Model(snapshot.network, self.problem.preparation, settings, epoch)
 
     @property
-    def table(self) -> Table | None:
-        """The user's table, if it is trained on or waits for its columns to be put right."""
+    def reading(self) -> Reading | None:
+        """Of the user's file, while that is the dataset."""
         own = self.state.table
-        if own and (self.settings.dataset == OWN or not own.is_usable):
-            return self.sources.table(own.file, own.header)
-        return None
+        return self.sources.reading(own) if own and self.settings.dataset == OWN else None
+
+    @property
+    def table(self) -> Table | None:
+        return self.reading.table if self.reading else None
+
+    @property
+    def is_table_pending(self) -> bool:
+        """It is the dataset, but waits for its target, or for its reading to be put right."""
+        own = self.state.table
+        return own is not None and self.settings.dataset == OWN and not own.is_usable
 
     @property
     def is_awaiting_table(self) -> bool:
@@ -113,8 +123,8 @@ class Lab:
     @property
     def tab(self) -> str:
         """The one that is open; empty, for the network."""
-        name = self.state.selection.tab
-        is_withheld = "tabs" in self.settings.hide or (name == "table" and self.table is None)
+        name = "table" if self.is_table_pending else self.state.selection.tab
+        is_withheld = "tabs" in self.settings.hide or (name == "table" and self.reading is None)
         return "" if is_withheld else name
 
     @property

@@ -78,6 +78,7 @@ class Session:
             self._job_status,
             self._refusal,
             workspace.undoing,
+            workspace.engine.seconds_left,
         )
 
     def refuse_download(self) -> None:

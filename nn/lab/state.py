@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from nn.arrays import Array
-from nn.data.tables import Plan
+from nn.data.tables import Options, Plan
 from nn.lab.settings.changes import Change, Parameter
 from nn.lab.settings.setting_types import Point
 from nn.lab.settings.suggestions import Choices
@@ -25,13 +25,23 @@ class KeptFile(NamedTuple):
     size: int
 
 
+class ColumnChoice(NamedTuple):
+    """What a column is for, in a form that outlasts another reading of its file."""
+
+    title: str
+    place: tuple[str | None, int, int]  # its sheet, how many columns that had, and its index
+    role: str  # empty, for the target
+    classify: bool | None = None  # for the target, if that is not as guessed
+
+
 @dataclass(frozen=True)
 class OwnTable:
     file: KeptFile
-    header: bool | None  # if the user has overridden that guess
-    digest: str  # of its cells, as read
-    plan: Plan
-    is_usable: bool = True  # not while its plan leaves nothing to learn
+    options: Options  # the corrections to its reading
+    digest: str = ""  # of its cells, as read
+    plan: Plan | None = None  # None while it cannot be read
+    is_usable: bool = False  # only with a target, and something to learn it from
+    unplaced: tuple[ColumnChoice, ...] = ()  # for columns that the present reading lacks
 
 
 @dataclass(frozen=True)

@@ -71,7 +71,9 @@ class Workspace:
         self._become(state)
         starts_again = self.engine.run is not run or before.state.furthest > state.furthest == 0
         is_elsewhere = starts_again or state.lesson != before.state.lesson
-        if is_elsewhere and not self._gesture_has_entry:
+        is_same_file = state.own != before.state.own and state.files == before.state.files
+        is_same_opening = before.is_table_pending and is_same_file
+        if is_elsewhere and not (self._gesture_has_entry or is_same_opening):
             self._begin_entry()
             self._gesture_has_entry = True
 

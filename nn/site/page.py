@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from jinja2 import Environment, FileSystemLoader
 
 from nn.data.generated import LETTERS
+from nn.data.tables import options
 from nn.lab.engine.build import problem_for
 from nn.lab.engine.jobs import DATA_DIRS
 from nn.lab.engine.sweeps import SWEEPS
@@ -100,6 +101,7 @@ def index(app: str, runtime: str, packed: Path) -> bytes:
         gallery=GALLERY,
         letters=LETTERS,
         tabs=TABS,
+        reading=options,
         lessons=LESSONS,
         examples=EXAMPLES,
         sweeps=SWEEPS,

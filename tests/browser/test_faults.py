@@ -199,7 +199,7 @@ RAISE = """pyodide.runPython("session.tick = lambda _: 1 / 0")"""
 
 
 def test_a_worker_that_raises_or_dies_comes_back_to_the_same_place(new_tab):
-    lab = new_tab().open("speed=max&epochs=7").upload("upload", "t.csv", samples.as_csv())
+    lab = new_tab().open("speed=max&epochs=7").use_table("t.csv", samples.as_csv())
     lab.select("target", "1").train().type("set-rate", "0.02").click("step").tab("table")
     lab.select("role-2", "ignored").train().type("set-rate", "0.05").click("step")
 

@@ -44,7 +44,7 @@ def reload(lab):
 
 
 def on_a_table(lab):
-    lab.open("speed=max&epochs=20").upload("upload", "a.csv", samples.as_csv()).tab("table")
+    lab.open("speed=max&epochs=20").use_table("a.csv", samples.as_csv()).tab("table")
     return lab.select("role-2", "ignored").train().type("set-rate", "0.02").click("step")
 
 
@@ -62,7 +62,7 @@ def test_each_entry_is_as_it_was_left(lab):
     lab.page.evaluate("location.hash = 'dataset=xor&speed=max'")
     expect(lab["set-dataset-xor"]).to_be_checked()
     screens.append(screen(lab.wait().train()))
-    screens.append(screen(lab.upload("upload", "a.csv", samples.as_csv()).tab("table").train()))
+    screens.append(screen(lab.use_table("a.csv", samples.as_csv()).tab("table").train()))
     screens.append(screen(lab.select("role-2", "ignored")))
     assert [screen(go(lab, -1)) for _ in screens[1:]] == screens[-2::-1]
     assert screen(reload(lab)) == screens[0]
@@ -87,7 +87,7 @@ def test_one_undo_brings_a_table_back_and_prose_changes_nothing(lab):
 
 
 def test_a_refused_file_changes_nothing(lab):
-    lab.open("").upload("upload", "a.csv", samples.as_csv()).pick("iris")
+    lab.open("").use_table("a.csv", samples.as_csv()).pick("iris")
     assert "one class" in lab.upload("upload", "b.csv", "p,q\n1.5,yes\n2,yes\n3,yes").message
     lab.pick("table")
     assert (lab.number("rows"), lab["target"].locator("option").count()) == (90, 6)
@@ -106,7 +106,7 @@ def test_a_shared_table_gives_the_same_numbers_and_another_person_gets_none_of_i
             "upload", "a.csv", samples.as_csv([samples.NAMES, *samples.rows(seed=1)])
         ).message
     )
-    reader.upload("upload", "copy.csv", samples.as_csv())
+    reader.use_table("copy.csv", samples.as_csv())
     for readout in ("epoch", "train-loss", "test-loss"):
         assert reader.number(readout) == lab.number(readout)
     reader.page.close()

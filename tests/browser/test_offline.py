@@ -104,7 +104,7 @@ def test_the_only_open_tab_keeps_its_files_through_a_redeploy(visit, tmp_path):
     visit.page.evaluate("navigator.serviceWorker.getRegistration().then(found => found.update())")
     wait_until_saved(visit, tmp_path)
     assert visit.pick("wine").number("rows") == 178
-    assert visit.upload("upload", "t.csv", samples.as_csv()).number("rows") == 90
+    assert visit.use_table("t.csv", samples.as_csv()).number("rows") == 90
     visit.page.reload()
     assert visit.wait().page.title().startswith("New")
     gone = f"caches.match('app/{old}/nn.zip').then(found => !found)"  # once nothing needs them
@@ -120,7 +120,7 @@ def test_without_a_service_worker_an_outdated_tab_asks_for_a_reload(quick_browse
         redeploy(tmp_path)
         assert lab.pick("wine").number("rows") == 178
         redeploy(tmp_path, runtime_too=True)
-        assert "Reload the page" in lab.upload("upload", "t.csv", samples.as_csv()).message
+        assert "Reload the page" in lab.use_table("t.csv", samples.as_csv()).message
         assert lab.number("rows") == 178
 
 

@@ -20,7 +20,7 @@ from nn.plots import LIGHT
 
 @pytest.fixture
 def trained(lab):
-    return lab.open("speed=max").upload("upload", "weather.csv", samples.as_csv()).train()
+    return lab.open("speed=max").use_table("weather.csv", samples.as_csv()).train()
 
 
 def test_readers_and_digits_are_fetched_only_when_needed_and_may_fail(new_tab):

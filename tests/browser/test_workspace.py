@@ -56,7 +56,7 @@ def out_of_view(lab, least=None):
 
 
 def scenes(lab):
-    lab.open("speed=max&epochs=5").upload("upload", "t.csv", samples.as_csv()).train()
+    lab.open("speed=max&epochs=5").use_table("t.csv", samples.as_csv()).train()
     for tab in ("network", *TABS):
         lab.tab(tab)
         yield tab

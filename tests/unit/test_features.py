@@ -24,9 +24,7 @@ def tour():
     yield visit.do("train").do("share")
     for link in ("dataset=drawn&layers=20,2&epochs=2", "dataset=digits&at=1", "lesson=backprop"):
         yield visit.open(link).do("pick", "", "2.0")
-    visit.open("epochs=2").do("upload", "", File(samples.as_csv())).do("target", "", "1").do(
-        "train"
-    )
+    visit.open("epochs=2").use_table(samples.as_csv()).do("target", "", "1").do("train")
     visit.do("compare.pin").do("compare.sweep", "seed").do(
         "predict.batch", "", File(samples.as_csv())
     )

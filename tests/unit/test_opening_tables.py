@@ -20,14 +20,14 @@ TABLE = samples.as_csv()
     ],
 )
 def test_prose_is_not_taken_for_a_table(prose):
-    visit = Visit("epochs=3").do("upload", "", File(TABLE)).do("train")
+    visit = Visit("epochs=3").use_table(TABLE).do("train")
     work = visit.lab.state
     assert "was not opened" in visit.do("upload", "", File(prose)).message
     assert visit.lab.state == work
 
 
 def test_a_refused_table_changes_nothing_until_its_columns_are_asked_for():
-    visit = Visit().do("upload", "", File(TABLE, "a.csv")).do("set", "dataset", "iris")
+    visit = Visit().use_table(TABLE, "a.csv").do("set", "dataset", "iris")
     assert "one class" in visit.do("upload", "", File(ONE_CLASS, "b.csv")).message
     visit.do("set", "dataset", "table")
     assert (visit.number("rows"), visit.text("own-name")) == (90, "a.csv")
@@ -38,7 +38,7 @@ def test_a_refused_table_changes_nothing_until_its_columns_are_asked_for():
 
 
 def test_a_link_to_a_table_gives_the_same_numbers_with_the_same_cells_and_notices_others():
-    visit = Visit("epochs=4").do("upload", "", File(TABLE)).do("target", "", "1")
+    visit = Visit("epochs=4").use_table(TABLE).do("target", "", "1")
     visit.do("table.role", "3", "ignored").do("step").do("set", "rate", "0.05").do("train")
     link = visit.share()
     assert not [word for word in ("red", "cold", "note") if word in link]
@@ -58,8 +58,8 @@ def test_a_link_to_a_table_gives_the_same_numbers_with_the_same_cells_and_notice
 
 def test_a_link_to_a_table_holds_what_its_first_row_was_taken_for():
     numbers = "\n".join(f"{i / 4},{i % 3},{i % 2}" for i in range(20))
-    visit = Visit().do("upload", "", File(numbers)).do("table.header", "", "1").do("step")
-    assert Visit(visit.share()).do("upload", "", File(numbers)).network == visit.network
+    visit = Visit().use_table(numbers).do("table.option", "header", "1").do("step")
+    assert Visit(visit.share()).use_table(numbers).network == visit.network
 
 
 @pytest.mark.parametrize(
@@ -75,10 +75,10 @@ def test_a_small_table_of_words_is_no_prose():
 
 
 def test_a_links_table_is_asked_for_until_another_dataset_is_picked():
-    visit = Visit("epochs=4").do("upload", "", File(TABLE)).do("train")
+    visit = Visit("epochs=4").use_table(TABLE).do("train")
     reader = Visit(visit.share()).do("train").do("set", "layers", "2").do("reset")
     assert "Open that file" in reader.message
-    assert reader.do("upload", "", File(TABLE)).network == visit.network
+    assert reader.use_table(TABLE).network == visit.network
     assert Visit(visit.share()).do("set", "dataset", "xor").message == ""
 
 
@@ -87,4 +87,4 @@ def test_refused_files_do_not_pile_up():
     for _ in range(3):
         visit.do("upload", "", File(ONE_CLASS))
     assert len(visit.lab.sources.uploads) == 1
-    assert visit.do("upload", "", File("junk")).lab.sources.uploads == {}
+    assert visit.do("upload", "", File(b"%PDF")).lab.sources.uploads == {}

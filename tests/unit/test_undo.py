@@ -66,7 +66,11 @@ ACTIONS = [
     ("model", [""], MODELS),
     ("target", [""], ["0", "1", "2"]),
     ("table.role", ["1", "2"], ["ignored", "number"]),
-    ("table.header", [""], ["0", "1"]),
+    ("table.option", ["header"], ["0", "1"]),
+    ("table.option", ["separator"], [",", ";"]),
+    ("table.line", ["1", "3"], ["0", "1"]),
+    ("table.guess", [""], [""]),
+    ("missing", [""], ["3"]),
     ("tab", ["", "table", "steps", "evaluate", "predict", "compare"], [""]),
     ("compare.pin", [""], [""]),
     ("compare.unpin", ["1"], [""]),
@@ -158,7 +162,7 @@ def test_each_entry_of_the_history_is_as_it_was_left():
         lambda: visit.do("set", "dataset", "iris"),
         lambda: visit.open("dataset=xor&epochs=4"),
         lambda: visit.do("reset"),
-        lambda: visit.do("upload", "", File(TABLE)),
+        lambda: visit.use_table(TABLE),
         lambda: visit.do("table.role", "2", "ignored"),
     ):
         screens.append(visit.screen())
@@ -252,11 +256,12 @@ def test_what_is_kept_and_what_is_in_memory_stay_bounded(monkeypatch):
     monkeypatch.setattr(ledger, "MOST_BYTES", 200_000)
     visit = Visit()
     for seed in range(12):
-        visit.do("upload", "", File(samples.as_csv([samples.NAMES, *samples.rows(1000, seed)])))
+        visit.use_table(samples.as_csv([samples.NAMES, *samples.rows(1000, seed)]))
         assert sum(map(len, visit.kept.values())) < 220_000
         assert len(visit.lab.sources.uploads) == 1
     latest = visit.lab.problem.dataset.features
-    assert not np.array_equal(visit.do("undo").lab.problem.dataset.features, latest, equal_nan=True)
+    earlier = visit.do("undo").do("undo").lab.problem.dataset.features  # its target, and the file
+    assert (earlier.shape, np.array_equal(earlier, latest, equal_nan=True)) == (latest.shape, False)
     monkeypatch.undo()
     for count in range(ledger.MOST_STEPS + 20):
         visit.do("set", "seed", str(count + 2))

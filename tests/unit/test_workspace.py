@@ -31,7 +31,7 @@ def test_the_recipe_states_what_was_chosen_for_the_user():
         "Circles · 400 points · noise 0.04 · 2-6-1 tanh · Adam · rate 0.005 · batch 10 · "
         "no penalty · seed 1"
     )
-    table = Visit().do("upload", "", File(samples.as_csv())).lab
+    table = Visit().use_table(samples.as_csv()).lab
     assert f"L2 {table.settings.l2:g}" in parts(table)
     data = table.problem.dataset
     assert f"{data.target_name} from {len(data.names)} columns" in parts(table)
@@ -78,7 +78,7 @@ def test_new_weights_are_new_each_time(link):
 
 
 def test_new_weights_keep_a_tables_split():
-    visit = Visit().do("upload", "", File(samples.as_csv()))
+    visit = Visit().use_table(samples.as_csv())
     held_out = visit.lab.problem.test.rows.tolist()
     assert visit.do("reseed").lab.problem.test.rows.tolist() == held_out
     assert (
@@ -166,7 +166,7 @@ def test_no_hint_names_a_hidden_control(link, group, mention):
 
 def test_years_are_not_rounded_to_decades():
     rows = (f"{n % 7},{n % 5},2015,{1991 + n % 25}" for n in range(100))
-    visit = Visit("", CANVASES).do("upload", "", File("\n".join(["a,b,built,sold", *rows])))
+    visit = Visit("", CANVASES).use_table("\n".join(["a,b,built,sold", *rows]))
     visit.do("table.role", "2", "number").do("table.goal", "", "number")
     assert {"sold: 1991", "2015"} <= set(words(visit.text("data-legend")))
     assert "2015" in words(visit.text("overlay"))

@@ -4,11 +4,14 @@ This is a cache. All that is in it follows from a file's bytes, so filling it ch
 """
 
 import secrets
+from dataclasses import replace
+from typing import NamedTuple
 
 import nn
-from nn.data import Problem, Table
+from nn.data import Problem, Table, TableError
+from nn.data.tables import Options
 from nn.data.tables.read import reading
-from nn.data.tables.table import check_bytes
+from nn.data.tables.table import MisreadError, Preview, check_bytes
 from nn.data.text import excerpt
 from nn.lab.engine import build, uploads
 from nn.lab.engine.jobs import (
@@ -25,9 +28,22 @@ from nn.lab.settings.declarations import Effect, Settings
 from nn.lab.settings.suggestions import Choices, Resolved, resolve
 from nn.lab.state import BareModel, KeptFile, OwnTable, State
 
+_PROSE = (
+    "It reads like prose, not a table. Training needs two columns or more of numbers, or of words "
+    "that repeat."
+)
+
+
+class Reading(NamedTuple):
+    """What came of a file, with some options: a table, or else a fault."""
+
+    preview: Preview
+    table: Table | None
+    fault: str = ""
+
 
 class UnusableTableError(RefusalError):
-    """It could be read, and with another target or other roles it might be trained on."""
+    """With another reading, another target or other roles, it might be trained on."""
 
     def __init__(self, message: str, table: OwnTable) -> None:
         super().__init__(message)
@@ -45,7 +61,10 @@ def dataset_id(state: State, settings: Settings) -> str:
     if isinstance(state.own, BareModel):
         return state.own.file.key
     plan = state.own.plan
-    return repr((state.own.digest, plan.target, plan.classify, plan.roles, plan.order))
+    if plan is None or not state.own.is_usable:
+        return f"pending {state.own.file.key}"
+    notation = plan.whole_percents, state.own.options.missing, state.own.options.decimal
+    return repr((state.own.digest, plan.target, plan.classify, plan.roles, plan.order, notation))
 
 
 def problem_id(state: State, settings: Settings) -> str:
@@ -57,7 +76,7 @@ def problem_id(state: State, settings: Settings) -> str:
 class Sources:
     def __init__(self) -> None:
         self.uploads: dict[KeptFile, Upload] = {}
-        self._tables: dict[tuple[KeptFile, bool | None], Table] = {}
+        self._readings: dict[tuple[KeptFile, Options], Reading] = {}
         self._models: dict[KeptFile, nn.Model] = {}
         self._sources: dict[OwnTable | BareModel, Source] = {}
         self._problem: tuple[str, Problem] | None = None
@@ -67,19 +86,34 @@ class Sources:
         self.uploads[file] = upload
         return file
 
-    def read_table(self, file: KeptFile, header: bool | None = None) -> Job[Table]:
-        if (file, header) not in self._tables:
+    def read_table(self, file: KeptFile, options: Options) -> Job[Reading]:
+        """Raises a TableError if no other options would help."""
+        if (file, options) not in self._readings:
             label = f"Reading {title_of(file)}…"
             check_bytes(file.size)
             yield from table_readers()
             yield JobStatus(label)
-            steps = reading(self.uploads[file].read(), header)
-            self._tables[file, header] = yield from labelled(label, steps)
-        return self.table(file, header)
+            try:
+                table = yield from labelled(label, reading(self.uploads[file].read(), options))
+                if uploads.is_prose(table):
+                    raise MisreadError(_PROSE, table.preview)
+                found = Reading(table.preview, table)
+            except MisreadError as error:
+                found = Reading(error.preview, None, str(error))
+            self._readings[file, options] = found
+        return self._readings[file, options]
 
-    def table(self, file: KeptFile, header: bool | None = None) -> Table:
-        """One that has been read."""
-        return self._tables[file, header]
+    def reading(self, own: OwnTable) -> Reading:
+        """One that has been made."""
+        return self._readings[own.file, own.options]
+
+    def obstacle(self, own: OwnTable) -> str:
+        """Why it cannot be trained on with the target that its plan has, if it cannot."""
+        try:
+            self.source(replace(own, is_usable=True))
+        except TableError as error:
+            return str(error)
+        return ""
 
     def model(self, file: KeptFile) -> nn.Model:
         if file not in self._models:
@@ -89,12 +123,16 @@ class Sources:
     def source(self, own: OwnTable | BareModel) -> Source:
         """Raises a TableError if a table's plan leaves nothing to learn."""
         if own not in self._sources:
-            if isinstance(own, OwnTable):
-                dataset = own.plan.dataset(self.table(own.file, own.header))
-                source = uploads.table_source(title_of(own.file), dataset)
-            else:
+            if isinstance(own, BareModel):
                 preparation = self.model(own.file).preparation
                 source = uploads.rowless_source(title_of(own.file), preparation)
+            elif own.is_usable:
+                _, table, fault = self.reading(own)
+                if table is None or own.plan is None:
+                    raise TableError(fault)
+                source = uploads.table_source(title_of(own.file), own.plan.dataset(table))
+            else:
+                source = uploads.pending_source(title_of(own.file))
             self._sources[own] = source
         return self._sources[own]
 
@@ -113,9 +151,9 @@ class Sources:
         """Get ready all that a state needs. Its files must be among the `uploads`."""
         yield from fetched_dataset(state.choices)
         if table := state.table:
-            yield from self.read_table(table.file, table.header)
+            yield from self.read_table(table.file, table.options)
         if state.batch:
-            yield from self.read_table(state.batch)
+            yield from table_readers()
         self.problem(state, self.resolve(state, state.choices).settings)
 
     def keep_only(self, state: State, refusal: RefusalError | None) -> None:
@@ -123,10 +161,10 @@ class Sources:
         offered = refusal.table if isinstance(refusal, UnusableTableError) else None
         tables = [table for table in (state.table, offered) if table]
         files = state.files | {table.file for table in tables}
-        read = [(state.batch, None), *((table.file, table.header) for table in tables)]
+        read = [(table.file, table.options) for table in tables]
         self.uploads = {file: kept for file, kept in self.uploads.items() if file in files}
         self._models = {file: kept for file, kept in self._models.items() if file in files}
-        self._tables = {key: kept for key, kept in self._tables.items() if key in read}
+        self._readings = {key: kept for key, kept in self._readings.items() if key in read}
         self._sources = {own: kept for own, kept in self._sources.items() if own == state.own}
 
 

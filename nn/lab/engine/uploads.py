@@ -8,9 +8,10 @@ import numpy as np
 
 import nn
 from nn.data import Dataset, Table, TableError
-from nn.data.encoding import Preparation
+from nn.data.cells import Notation
+from nn.data.encoding import Feature, Preparation
 from nn.data.tables import Column, Plan, guess_plan
-from nn.data.tables.roles import CATEGORY, IGNORED, NUMBER
+from nn.data.tables.roles import CATEGORY, DAY_FIRST, IGNORED, MONTH_FIRST, NUMBER
 from nn.lab.engine import build
 from nn.lab.engine.jobs import RefusalError
 from nn.lab.settings import links
@@ -26,31 +27,27 @@ def digest_of(table: Table) -> str:
     """Tells one table from another, however each was saved. No cell can be read back from it."""
     digest = hashlib.sha256()
     for column in table.columns:
-        labelled = column.labelled
-        digest.update(repr((column.title, labelled.words)).encode(errors="replace"))
-        values = labelled.values
-        is_narrow = values.dtype.itemsize == 1  # pixels, of which there may be very many
-        digest.update((values if is_narrow else values.astype("<f8")).tobytes())
+        for part in filter(None, (column, column.strays)):
+            digest.update(repr((column.title, part.words)).encode(errors="replace"))
+            is_narrow = part.values.dtype.itemsize == 1  # pixels, of which there may be very many
+            digest.update((part.values if is_narrow else part.values.astype("<f8")).tobytes())
     return digest.hexdigest()[:16]
 
 
-def refuse_prose(table: Table) -> None:
+def is_prose(table: Table) -> bool:
     """Any text can be cut into cells. A table has two columns or more that hold data."""
     is_full_grid = not table.notes and not any(column.missing for column in table.columns)
 
     def holds_data(column: Column) -> bool:
-        """It is mostly filled: with numbers, with words that repeat, or with single words."""
+        """It is filled: with numbers, with words that repeat, or with single words."""
         filled = len(table) - column.missing
         repeats = len(column.distinct) <= _MOST_DISTINCT * filled
         is_terse = is_full_grid and not any(" " in word for word in column.words)
-        return 2 * filled > len(table) and (not column.words or repeats or is_terse)
+        is_filled = 2 * filled > len(table) or (filled > 2 and not table.notes)
+        return is_filled and (not column.words or repeats or is_terse)
 
     others = [column for column in table.columns if not holds_data(column)]
-    if len(table.columns) - len(others) < 2 and any(column.words for column in others):
-        raise TableError(
-            "It reads like prose, not a table. Training needs two columns or more of numbers, or "
-            "of words that repeat."
-        )
+    return len(table.columns) - len(others) < 2 and any(column.words for column in others)
 
 
 def table_source(name: str, dataset: Dataset) -> Source:
@@ -64,7 +61,8 @@ def table_source(name: str, dataset: Dataset) -> Source:
     # The fewer the rows, the more a penalty must keep the network from learning them by heart.
     l2 = float(f"{(2 if dataset.classes else 4) / rows:.0e}")
     for_mlp = {"layers": (32,), "activation": "relu", "rate": 0.003, "batch": batch, "l2": l2}
-    if features >= 64 and some.min() >= 0 and some.max() in (1, 16, 254, 255):  # pixels
+    is_like_pixels = features >= 64 and some.min() >= 0 and some.max() in (1, 16, 254, 255)
+    if dataset.image_side or is_like_pixels:
         suggested["scaling"] = "shared"
         for_mlp |= {"layers": (64,), "l2": 0.0}
         epochs = min(epochs, 20)
@@ -74,9 +72,16 @@ def table_source(name: str, dataset: Dataset) -> Source:
         lambda: dataset,
         features,
         regression=not dataset.classes,
+        pictures=bool(dataset.image_side),
         suggested=suggested,
         for_mlp=for_mlp | {"epochs": epochs},
     )
+
+
+def pending_source(name: str) -> Source:
+    """Stands in for a table until it can be trained on."""
+    dataset = Dataset(np.empty((0, 2)), np.empty(0), ("A", "B"))
+    return Source(name, name, lambda: dataset)
 
 
 def _telling_features(rows: Any, targets: Any, dataset: Dataset) -> tuple[int, int]:  # noqa: ANN401
@@ -101,20 +106,26 @@ def _telling_features(rows: Any, targets: Any, dataset: Dataset) -> tuple[int, i
 def plan_matching(table: Table, preparation: Preparation) -> Plan | None:
     """The roles with which this table is one that the model could have been trained on."""
     titles = [column.title for column in table.columns]
-    roles = {f.name: CATEGORY if f.categories else NUMBER for f in preparation.features}
+    roles = {feature.column: _role_of(feature) for feature in preparation.features}
     if preparation.target_name not in titles or preparation.encoder.terms:
         return None
     plan = replace(
-        guess_plan(table),
+        guess_plan(table, titles.index(preparation.target_name)),
         roles=tuple(roles.get(title, IGNORED) for title in titles),
-        target=titles.index(preparation.target_name),
         classify=bool(preparation.classes),
         order=tuple(titles.index(name) for name in roles if name in titles),
+        whole_percents=all(feature.notation == Notation() for feature in preparation.features),
     )
     try:
         return plan if fits(plan.dataset(table), preparation) else None
     except TableError:
         return None
+
+
+def _role_of(feature: Feature) -> str:
+    if feature.notation.date_part:
+        return MONTH_FIRST if feature.notation.month_first else DAY_FIRST
+    return CATEGORY if feature.categories else NUMBER
 
 
 def fits(dataset: Dataset, preparation: Preparation) -> bool:

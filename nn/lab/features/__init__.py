@@ -27,6 +27,7 @@ from nn.lab.features import (
     inspector,
     lesson,
     main_plot,
+    own_table,
     point_editor,
     progress,
     recipe,
@@ -43,7 +44,8 @@ from nn.lab.ui.screen import Screen
 
 ALWAYS_THERE = (
     activation, diagram, digit_pad, exports, files, form, inspector, lesson, main_plot,
-    point_editor, progress, recipe, sharing, single_layer, status, tabs, tips, transport, undo,
+    own_table, point_editor, progress, recipe, sharing, single_layer, status, tabs, tips, transport,
+    undo,
 )  # fmt: skip
 
 Handler = Callable[[Lab, str, Any], Any]

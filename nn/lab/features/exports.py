@@ -7,6 +7,7 @@ from nn.lab.context import Download, Lab, Outcome
 from nn.lab.engine.jobs import RefusalError
 from nn.lab.transitions import paused
 from nn.model import scripts
+from nn.model.file import MOST_BYTES
 from nn.model.spreadsheet import to_csv
 from nn.plots import Sheet
 
@@ -27,11 +28,23 @@ _SIZES = {"data": (620, 580), "network": (860, 560), "agreement": (560, 540)}
 def on_save(lab: Lab, *_: str) -> Outcome:
     """The run stops, so that the page shows the network that was saved."""
     state = paused(lab)
-    text = lab.model_at(lab.run.latest(state.seen)).to_json()
-    return Outcome(state, downloads=(Download("model.json", "application/json", text.encode()),))
+    _require_network(lab)
+    data = lab.model_at(lab.run.latest(state.seen)).to_json().encode()
+    if len(data) > MOST_BYTES:
+        raise RefusalError(
+            f"This model would take over {MOST_BYTES // 10**6} MB, which is too large to open "
+            "again. Ignore the columns with the longest labels."
+        )
+    return Outcome(state, downloads=(Download("model.json", "application/json", data),))
+
+
+def _require_network(lab: Lab) -> None:
+    if lab.is_table_pending:
+        raise RefusalError("There is no network until the table can be trained on.")
 
 
 def on_script(lab: Lab, library: str, _: str) -> Outcome:
+    _require_network(lab)
     write = scripts.numpy_script if library == "numpy" else scripts.torch_script
     # Never numpy.py or torch.py, which would import themselves.
     download = Download(f"model_{library}.py", "text/x-python", write(lab.model).encode())
@@ -45,7 +58,8 @@ def on_history(lab: Lab, *_: str) -> Outcome:
     for epoch, train, test in lab.run.history:
         results = (*(train or blank)[: len(blank)], *(test or blank)[: len(blank)])
         rows.append([f"{epoch:.10g}", *results])
-    return Outcome(lab.state, downloads=(Download.csv("history.csv", to_csv(heads, rows)),))
+    data = to_csv(heads, rows).encode()
+    return Outcome(lab.state, downloads=(Download.csv("history.csv", data),))
 
 
 def on_plot(lab: Lab, name: str, _: str) -> Outcome:

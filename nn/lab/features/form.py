@@ -1,7 +1,7 @@
 """The settings' controls."""
 
 from nn.data.bundled import LICENCES
-from nn.data.text import excerpt
+from nn.data.text import excerpt, excerpts
 from nn.lab import transitions
 from nn.lab.context import Lab
 from nn.lab.engine.jobs import Job, RefusalError
@@ -21,8 +21,7 @@ _NOT_TUNING = ("dataset", "model", "rule", "points", "sample")
 
 def on_set(lab: Lab, key: str, text: str) -> Job[State]:
     if key == "dataset":
-        own, table = lab.state.own, lab.state.table
-        if text == OWN and (own is None or (table and not table.is_usable)):
+        if text == OWN and lab.state.own is None:
             raise RefusalError("Open a table of your own first.")
         yield from fetched_dataset({key: text})
     return _with_text(lab, key, text)
@@ -78,7 +77,7 @@ def show(lab: Lab, screen: Screen) -> None:
         if key not in ELSEWHERE:
             _show_control(key, settings, screen)
     listed = lab.problem.dataset.names if SETTINGS["x"].applies(settings) else ()
-    names = lab.memo("axes", listed, lambda: options(enumerate(listed)))
+    names = lab.memo("axes", listed, lambda: options(enumerate(excerpts(listed, 60))))
     put("axes", hidden=bool(settings.space))
     put("set-x", names)
     put("set-y", names)
@@ -94,13 +93,19 @@ def show(lab: Lab, screen: Screen) -> None:
 def _show_data(lab: Lab, screen: Screen) -> None:
     settings, problem, put = lab.settings, lab.problem, screen.put
     rows = f"{count(len(problem.train.rows), 'row')} to train, {len(problem.test.rows):,} to test."
+    size = len(problem.dataset)
+    if lab.is_table_pending:
+        size = len(lab.table) if lab.table else 0
+        rows = f"{count(size, 'row')}." if size else ""
+    elif lab.table and len(lab.table) > size:
+        rows += f" {len(lab.table) - size:,} with no target are left out."
     put("about", "" if settings.dataset == OWN else f"{settings.source.about}.")
     is_from_gallery = settings.dataset not in (*FEATURED, OWN)
     put("all-datasets", data_chosen=flag(is_from_gallery))
     put("all-datasets-label", settings.source.title if is_from_gallery else "All datasets")
     for key in SOURCES:
         put(f"gallery-{key}", aria_current=flag(key == settings.dataset))
-    put("rows", rows, data_value=len(problem.dataset))
+    put("rows", rows, data_value=size)
     put("credit", _credit(problem.dataset.credit))
     put("regenerate", "New points" if settings.source.generated else "New split")
     put("regenerate", hidden=not SETTINGS["sample"].applies(settings))

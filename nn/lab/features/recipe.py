@@ -27,9 +27,11 @@ def show(lab: Lab, screen: Screen) -> None:
 def parts(lab: Lab) -> Iterator[str]:
     settings, sizes = lab.settings, "-".join(map(str, lab.network.sizes))
     yield settings.source.title
+    if lab.is_table_pending:
+        return
     if settings.dataset == OWN:
-        data = lab.problem.dataset
-        yield f"{excerpt(data.target_name)} from {count(len(data.names), 'column')}"
+        data, columns = lab.problem.dataset, len(lab.problem.preparation.columns)
+        yield f"{excerpt(data.target_name)} from {count(columns, 'column')}"
     if settings.source.generated:
         yield count(settings.size, "point")
         yield f"noise {_text(settings, 'noise')}"

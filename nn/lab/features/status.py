@@ -2,6 +2,8 @@
 
 from nn.lab.context import Lab
 from nn.lab.engine.diagnosis import diagnose
+from nn.lab.features.own_table import pending_message
+from nn.lab.ui.formats import duration
 from nn.lab.ui.markup import Html, html, tag
 from nn.lab.ui.screen import Screen
 
@@ -31,6 +33,9 @@ def show_job(lab: Lab, screen: Screen) -> None:
 
 
 def _hint(lab: Lab) -> Html:
+    if lab.is_replaying and lab.seconds_left is not None:
+        epoch, left = lab.state.seen // lab.run.rows, duration(lab.seconds_left)
+        return html(f"Replaying to epoch {epoch:,}: about {left} left. Pause stops where it is.")
     plain, suggestion, needs = _HINTS.get(lab.status, ("", "", ""))
     is_instructed = lab.state.lesson or lab.settings.task
     if lab.status == "ready" and lab.tab == "steps" and lab.settings.worksheet:
@@ -46,8 +51,14 @@ def _hint(lab: Lab) -> Html:
 def _message(lab: Lab) -> tuple[str, str]:
     """The text, and its tone."""
     remark = lab.state.remark
-    if warning := str(lab.refusal or "") or (remark.text if remark and remark.is_warning else ""):
-        return warning, "notice"
+    if lab.refusal:
+        return str(lab.refusal), "notice"
+    if lab.is_table_pending:
+        return f"{remark.text if remark else ''} {pending_message(lab)}".strip(), "notice"
+    if remark and remark.is_warning:
+        return remark.text, "notice"
+    if lab.is_replaying and lab.seconds_left is not None:
+        return "", ""
     if lab.is_awaiting_table:
         return _AWAITING, "notice"
     key, is_done = (lab.steady, lab.status, lab.settings), lab.status == "done"

@@ -15,6 +15,8 @@ def step_name(before: State, after: State) -> str:
         return f"opening {min(opened).name}"
     if before.lesson != after.lesson:
         return "a move in the lessons"
+    if before.table and after.table and before.table.options != after.table.options:
+        return "a change to the table’s reading"
     if before.own != after.own:
         return "a change to the table’s columns"
     if chosen and chosen <= _WORKSHEET:

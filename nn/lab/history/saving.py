@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from nn.data.tables import Plan
+from nn.data.tables import Options, Plan
 from nn.lab import state
 from nn.lab.engine.snapshot import Bookmark, Tally
 from nn.lab.settings.changes import Change, Parameter
@@ -26,7 +26,7 @@ def _field_names(kind: type) -> tuple[str, ...]:
 
 
 _DECLARED = [kind for kind in vars(state).values() if isinstance(kind, type)]
-_KINDS = (*_DECLARED, Bookmark, Change, Parameter, Plan, Tally, TypedLayer, Worksheet)
+_KINDS = (*_DECLARED, Bookmark, Change, Options, Parameter, Plan, Tally, TypedLayer, Worksheet)
 _FIELDS = {kind: names for kind in _KINDS if (names := _field_names(kind))}
 _BY_NAME = {kind.__name__: kind for kind in _FIELDS}
 

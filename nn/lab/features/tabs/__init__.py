@@ -43,10 +43,15 @@ def on_fold(lab: Lab, *_: str) -> State:
     return selected(lab.state, is_folded=not lab.state.selection.is_folded)
 
 
+def polish(lab: Lab) -> bool:
+    feature = feature_of(lab.tab) if lab.tab else None
+    return bool(feature and hasattr(feature, "polish") and feature.polish(lab))
+
+
 def show(lab: Lab, screen: Screen) -> None:
     selection = lab.state.selection
     screen.put("body", data_front=selection.front, data_folded=formats.flag(selection.is_folded))
-    screen.put("tab-table", hidden=lab.table is None)
+    screen.put("tab-table", hidden=lab.reading is None)
     screen.put("panel-network", hidden=bool(lab.tab))
     for name in TABS:
         screen.put(f"panel-{name}", hidden=name != lab.tab)
