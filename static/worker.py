@@ -1,6 +1,7 @@
 """Pyodide, in the worker: hands the page's events to a Session, and sends back its reply."""
 
 import asyncio
+import encodings
 import gc
 import importlib
 import json
@@ -103,6 +104,7 @@ async def download(name: str) -> None:
         path.write_bytes((await js.downloadExtra(name)).to_bytes())
         if name == jobs.READERS:
             sys.path.append(str(path))
+            encodings.__path__.append(f"{path}/more_encodings")
             importlib.invalidate_caches()
     except JsException:
         if await js.isOutdated():

@@ -38,9 +38,15 @@ def write_mnist(path: Path) -> None:
     np.savez_compressed(path, images=np.vstack(parts["images"]), labels=np.hstack(parts["labels"]))
 
 
-def write_readers(path: Path) -> None:
-    """Pure-Python wheels, joined into one zip that Python can import from."""
-    with zipfile.ZipFile(path, "w") as joined:
+def write_readers(path: Path, standard_library: Path) -> None:
+    """Pure-Python wheels, joined into one zip that Python can import from.
+
+    It also has the codecs, most of which the runtime starts without.
+    """
+    with zipfile.ZipFile(path, "w") as joined, zipfile.ZipFile(standard_library) as library:
+        for member in library.namelist():
+            if member.startswith("encodings/") and member.endswith(".py"):
+                joined.writestr(f"more_{member}", library.read(member))
         for requirement, digest in READERS.items():
             with zipfile.ZipFile(pip_wheel(requirement, digest)) as wheel:
                 for member in wheel.namelist():

@@ -22,8 +22,8 @@ urllib/: request robotparser response
 logging/: config handlers
 unittest/: mock async_case
 xml/: dom sax
-encodings/: mac_[a-qt]* cp[025-7]* cp8[56]* cp10* cp11* cp42* iso*
-encodings/: euc* koi* shift* hz johab kz* pt* tis*
+encodings/: mac_[a-qt]* cp[025-9]* cp10* cp11* cp125[013-8] cp42* iso*
+encodings/: euc* koi* big5* shift* hz johab kz* pt* tis*
 numpy/: f2py fft polynomial testing core ctypeslib conftest _pyinstaller matlib linalg/lapack_lite
 numpy/: _core/*_tests random/_examples random/lib ma/mrecords ma/testutils lib/recfunctions
 matplotlib/: _qhull _tri pyplot pylab testing sphinxext animation _animation_data _type1font sankey

@@ -131,7 +131,7 @@ def _pack(folder: Path) -> None:
             shutil.copy(wheel, pyodide)
     (folder / "extras").mkdir()
     extras.write_mnist(folder / "extras/mnist.npz")
-    extras.write_readers(folder / "extras/readers.zip")
+    extras.write_readers(folder / "extras/readers.zip", folder / "pyodide/python_stdlib.zip")
     for dataset in _DATASETS:  # not as .gz, which some servers would unpack on the way
         shutil.copy(dataset, folder / f"extras/{dataset.name}.bin")
     write_licences(folder)
