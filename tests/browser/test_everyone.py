@@ -24,7 +24,9 @@ def tour(lab):
     yield "lesson"
     lab.click("unfold").open("dataset=digits&at=2").tab("evaluate")
     yield "digits"
-    lab.open("speed=max&epochs=9").use_table("t.csv", samples.as_csv()).train()
+    lab.open("speed=max&epochs=9").upload("upload", "t.csv", samples.as_csv())
+    yield "the question of the target"
+    lab.select("target", "5").train()
     for name in ("table", "steps", "evaluate", "predict"):
         lab.tab(name)
         yield name

@@ -15,6 +15,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import nn
+from nn.data.tables.text import ENCODINGS
 from nn.plots import LIGHT
 
 
@@ -89,6 +90,29 @@ def test_workbooks_windows_text_pasting_and_dropping(lab):
             [event, samples.as_csv(table[: rows + 1])],
         )
         assert lab.wait().number("rows") == rows
+
+
+def test_the_import_view_asks_shows_and_corrects(lab):
+    lab.open("").upload("upload", "cars.csv", samples.case("target.csv"))
+    expect(lab["target"]).to_be_visible()
+    assert (lab.state, lab["target"].input_value()) == ("ready", "")
+    expect(lab["train"]).to_be_disabled()
+    lab["offers"].get_by_role("button", name="Sale_Price").click()
+    expect(lab.wait()["written"].locator("tr.names")).to_contain_text("Gearbox")
+    assert lab.click("line-2").type("read-skip", "2-4").number("rows") == 77
+    assert "one column" in lab.select("read-separator", ";").message
+    assert lab.select("read-separator", ",")["target"].input_value() == "2"
+    lab.upload("upload", "shop.csv", samples.case("legacy-refused.csv"))
+    assert ("購入" in lab.message, lab["read-encoding"].input_value()) == (True, "cp932")
+    for encoding in ENCODINGS:  # the runtime starts without most of their codecs
+        assert "no encoding" not in lab.select("read-encoding", encoding).message
+
+
+def test_a_very_wide_table_opens(lab):
+    names = [*(f"the expression of gene {number}" for number in range(7999)), "label"]
+    cells = np.random.default_rng(0).integers(2, size=(12, 8000)).tolist()
+    lab.open("").upload("upload", "genes.csv", samples.as_csv([names, *cells]))
+    assert (lab.number("rows"), lab["target"].locator("option").count()) == (12, 8000)
 
 
 def test_a_refused_file_leaves_the_run_alone(trained):

@@ -77,11 +77,12 @@ class Likeness:
 
     def _counts_up(self, at: int) -> bool:
         """Its numbers are names, such as 0, 1, 2 or 2000, 2005, 2010."""
-        row = self._rows[at]
+        row = self._rows[at][:_COLUMNS_JUDGED]
         numbers = self._even_steps(row)
         if not numbers or any(self._labels_alike(at)):
             return False
-        if any(self._even_steps(below) for below in self._rows_below[-2:] if below != row):
+        last_rows = (below[:_COLUMNS_JUDGED] for below in self._rows_below[-2:])
+        if any(self._even_steps(below) for below in last_rows if below != row):
             return False
         has_words = len(numbers) < sum(map(bool, map(str.strip, row)))
         are_years = 1800 < numbers[0] < 2200 and (has_words or len(numbers) > 2)

@@ -122,20 +122,22 @@ class Body:
     def _written(self) -> Iterator[Row]:
         """All but the empty rows, and those that the options skip."""
         spans = sorted(spans_in(self._options.skip or ""), key=lambda span: -span.start)
-        for line, row in self.source.rows:
-            if not any(map(str.strip, row)):
+        first, note_last = self._first, self._last.append
+        for written in self.source.rows:
+            line, row = written
+            if not (row and (row[0].strip() or any(map(str.strip, row)))):
                 if self._every_row and len(row) > 1:
                     self._gaps.append(line)
                 continue
-            if len(self._first) < _FIRST_SHOWN:
-                self._first.append((line, row))
-            self._last.append((line, row))
+            if len(first) < _FIRST_SHOWN:
+                first.append(written)
+            note_last(written)
             while spans and line >= spans[-1].stop:
                 spans.pop()
             if spans and line in spans[-1]:
                 self.skip(line, "as asked")
             else:
-                yield line, row
+                yield written
 
     def _with_gaps(self, rows: Iterator[Row]) -> Iterator[Row]:
         """An empty row between two others is a row too."""
@@ -155,7 +157,7 @@ class Body:
         for line, row in rows:
             if row in heads:
                 self.skip(line, "where the names are repeated")
-            elif is_wide and not any(row[1:]) and (" " in row[0].strip() or row[0][:1] == "#"):
+            elif is_wide and (len(row) == 1 or not row[1]) and _is_remark(row):
                 self.skip(line, "with only a remark in the first column")
             else:
                 yield line, row
@@ -175,3 +177,7 @@ class Body:
         if len(row) < width and not is_sheet:
             self._short_rows += 1
         return (row + [""] * width)[:width]
+
+
+def _is_remark(row: list[str]) -> bool:
+    return not any(row[1:]) and (" " in row[0].strip() or row[0][:1] == "#")

@@ -13,7 +13,7 @@ from nn.data import cells
 from nn.data.tables.columns import Gatherer
 
 MOST_SUMMARIES = 8
-_COLUMNS_JUDGED = 12
+_CELLS_LOOKED_AT, _COLUMNS_JUDGED = 60, 12
 _FEWEST_UNLABELLED = 5  # rows above; fewer add up to the next by chance
 
 Statistic = Callable[[Array], Any]
@@ -37,6 +37,7 @@ def count_summaries(tail: Sequence[list[str]], gatherers: Sequence[Gatherer]) ->
         return mark, gatherers[index].numbers_as_written(mark)
 
     def sums_up(row: list[str], between: Sequence[list[str]]) -> bool:
+        row = row[:_CELLS_LOOKED_AT]
         words = " ".join(cells.key(cell) for cell in row if not cells.any_quantity(cell))
         named = [each for word, some in _NAMED.items() if re.search(word, words) for each in some]
         figures = [index for index, cell in enumerate(row) if cells.any_quantity(cell)]

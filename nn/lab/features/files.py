@@ -8,7 +8,7 @@ from nn.data import TableError
 from nn.data.tables import Options
 from nn.data.tables import table as limits
 from nn.lab.addresses import as_linked, opened_run
-from nn.lab.context import Lab
+from nn.lab.context import Command, Lab, Outcome
 from nn.lab.engine import build, uploads
 from nn.lab.engine.jobs import Job, JobStatus, RefusalError, Upload
 from nn.lab.engine.sources import UnusableTableError, fetched_dataset, title_of
@@ -23,12 +23,12 @@ from nn.lab.ui.screen import Screen
 from nn.model.file import FORMAT, MOST_BYTES
 
 
-def on_paste(lab: Lab, _: str, upload: Upload) -> Job[State]:
+def on_paste(lab: Lab, _: str, upload: Upload) -> Job[State | Outcome]:
     """The page has written the text as UTF-8."""
     return _opening(lab, upload, Options(encoding="utf-8"))
 
 
-def on_upload(lab: Lab, _: str, upload: Upload) -> Job[State]:
+def on_upload(lab: Lab, _: str, upload: Upload) -> Job[State | Outcome]:
     return _opening(lab, upload, Options())
 
 
@@ -39,7 +39,7 @@ def is_model(upload: Upload, error: Exception) -> bool:
     return isinstance(error, limits.JsonError) and FORMAT.encode() in upload.read()
 
 
-def _opening(lab: Lab, upload: Upload, options: Options) -> Job[State]:
+def _opening(lab: Lab, upload: Upload, options: Options) -> Job[State | Outcome]:
     state, file = lab.state, lab.sources.admit(upload)
     linked = links.read(state.awaited).table
     try:
@@ -53,7 +53,9 @@ def _opening(lab: Lab, upload: Upload, options: Options) -> Job[State]:
     if state.model and not len(lab.problem.dataset):
         return (yield from _with_rows_for_model(lab, own, state.model))
     opened = _afresh(lab, own)
-    return _instead_of_linked(opened) if linked else opened
+    return Outcome(
+        _instead_of_linked(opened) if linked else opened, (Command("top", "panel-table"),)
+    )
 
 
 def _read_as_linked(lab: Lab, file: KeptFile, options: Options) -> Job[OwnTable]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from nn.data import Table
 from nn.data.tables import Column, Plan, dates
 from nn.data.tables.roles import CATEGORY, DATE, DAY_FIRST, IGNORED, MONTH_FIRST, NUMBER
-from nn.data.text import excerpt
+from nn.data.text import excerpt, excerpts
 from nn.lab.context import Command, Lab, Outcome, passing
 from nn.lab.engine.jobs import Job
 from nn.lab.features import own_table
@@ -83,13 +83,13 @@ def _roles_for(column: Column, role: str) -> dict[str, str]:
 
 def _grid(table: Table, plan: Plan, shown: range) -> Html:
     heads = (tag("th", name, scope="col") for name in ("Column", "Role", "Holds", "Read as"))
-    rows = (_grid_row(table, plan, index) for index in shown)
+    titles = excerpts((table.columns[index].title for index in shown), 28)
+    rows = (_grid_row(table, plan, *each) for each in zip(shown, titles, strict=True))
     return tag("table.listing.columns", tag("thead", tag("tr", heads)), tag("tbody", rows))
 
 
-def _grid_row(table: Table, plan: Plan, index: int) -> Html:
+def _grid_row(table: Table, plan: Plan, index: int, title: str) -> Html:
     column, role = table.columns[index], _role(plan, index)
-    title = excerpt(column.title, 80)
     menu = tag(
         "select",
         options(_roles_for(column, role).items()),
@@ -104,4 +104,4 @@ def _grid_row(table: Table, plan: Plan, index: int) -> Html:
         facts.append(f"{column.missing:,} missing")
     cells = (excerpt(column.cell(row), 18) or "·" for row in range(min(_ROWS, len(table))))
     parts = (tag("td", part) for part in (menu, ", ".join(facts), " | ".join(cells)))
-    return tag("tr", tag("th", title, scope="row"), parts, data_role=role)
+    return tag("tr", tag("th", title, scope="row", title=column.title), parts, data_role=role)
