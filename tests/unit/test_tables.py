@@ -158,6 +158,7 @@ def test_shapes_of_table(read, content, names, rows):
 
 def test_what_is_assumed_or_lost_is_noted(read):
     assert "“1.234” is ambiguous" in read("a;b\n1.234;1\n2.500;2").notes[0]
+    assert "“11.393” is ambiguous" in read("a;b\n55.4;11.393\n2;15.475").notes[0]
     dirty = read(CLEAN.replace("4.125", "about 4"))
     assert (dirty.columns[0].missing, "“about 4”" in dirty.notes[0]) == (2, True)
     assert len(read(CLEAN, header=False)) == len(TABLE)

@@ -116,11 +116,14 @@ def _gathered(body: Body, options: Options) -> Generator[float, None, Table]:
 
     marks = [options.decimal or gatherer.mark() for gatherer in gatherers]
     usual = usual_mark(marks)
-    decimal = usual or ("," if source.decided.separator == ";" else ".")
+    has_semicolons = source.decided.separator == ";"
+    decimal = usual or ("," if has_semicolons else ".")
     columns, causes, notes = [], [], list[str]()
     for index, (name, title) in enumerate(body.titles):
         mark = marks[index] or decimal
-        column, remarks = gatherers[index].finish(name, title, mark, bool(usual), options)
+        # Between semicolons, one column's decimal point does not rule out another's thousands.
+        is_sure = bool(marks[index]) or usual == "," or (usual == "." and not has_semicolons)
+        column, remarks = gatherers[index].finish(name, title, mark, is_sure, options)
         if unsaved := source.unsaved.get(index):
             column = replace(column, has_unsaved_formulas=True)
             causes.append(
