@@ -12,6 +12,7 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 LARGEST = 1e100  # so that squares stay finite
+PERCENT = 0.01
 OTHER = "(other)"  # the last of a feature's categories, if its rare ones are pooled
 UNSEEN = -1  # a category that no training row has; none of its feature's inputs is on
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
@@ -29,6 +30,7 @@ _CURRENCY_CODE = re.compile(  # ISO 4217
     "TRY|TTD|TWD|TZS|UAH|UGX|USD|UYU|UZS|VES|VND|XAF|XCD|XOF|XPF|YER|ZAR|ZMW|"
     r"RMB|BTC|(?i:rs|rp|kr|ksh|zł|fr|tk)\.?|RM|S/\.?|R |[^\0-\x7f]"
 )
+_CASE_MATTERS = re.compile(r"[mM](Wh?|J|Pa|Hz|V|A)|[kKMGT][bB](ps|/s)?")
 _DRESSED = re.compile(
     r"""(?P<open>\()?(?P<sign>[-+]?)
     (?P<before>[^\d\s.,()+-]{1,4}\.?\ ?)?(?P<late_sign>[-+]?)
@@ -67,13 +69,16 @@ class Notation(NamedTuple):
 
 class Quantity(NamedTuple):
     value: float  # as written: 45 for 45%
-    unit: str = ""  # alike for all its spellings
-    form: str = "{}"  # for writing another number in this unit
+    written_unit: str = ""
+
+    @property
+    def unit(self) -> str:
+        return unit_key(self.written_unit)
 
     @property
     def is_plain(self) -> bool:
         """It has no unit, or one that no label would have: a percent or a currency sign."""
-        return self.form == "{}"
+        return self.written_unit in ("", "%") or _is_currency_sign(self.written_unit)
 
 
 def tidy(cell: str) -> str:
@@ -98,6 +103,8 @@ def is_gap_among_numbers(cell: str) -> bool:
 def quantity(cell: str, mark: str = ".") -> Quantity | None:
     """A number with this decimal mark, however it is dressed: 1,234.5, (12), 45%, ₹9, 3 kW."""
     text = unicodedata.normalize("NFKC", tidy(cell)).replace("−", "-").removesuffix(f"{mark}-")
+    if "-" in text and _is_currency_sign(text.replace("-", "", 1)):  # an accountant's zero
+        return Quantity(0, text.replace("-", "").strip())
     found = _DRESSED.fullmatch(text) if len(text) < 60 else None
     if not found or not _BARE[mark].fullmatch(found["digits"]):
         return None
@@ -110,10 +117,16 @@ def quantity(cell: str, mark: str = ".") -> Quantity | None:
         return None
     if found["open"] or "-" in found.group("sign", "late_sign", "minus"):
         value = -value
-    unit = key(before + after).replace(" ", "")
-    is_plain = unit in ("", "%") or _is_currency_sign(before + after)
-    singular = unit.removesuffix("s") if len(unit) > 2 else unit
-    return Quantity(value, singular, "{}" if is_plain else before + "{}" + after)
+    return Quantity(value, (before + after).strip())
+
+
+@lru_cache(maxsize=256)
+def unit_key(unit: str) -> str:
+    """What spellings of one unit have in common: "Yrs." and "yr" are the same."""
+    if _CASE_MATTERS.fullmatch(unit):
+        return unit
+    folded = key(unit).replace(" ", "")
+    return folded.removesuffix("s") if len(folded) > 2 else folded
 
 
 def _is_currency_sign(text: str) -> bool:
@@ -139,7 +152,7 @@ def worth(found: Quantity, percent: float) -> float:
 
 def is_unit_of(name: str, unit: str) -> bool:
     """Whether a column's name states this unit, as "Area m2" does."""
-    return bool(re.search(rf"(?<![^\W_]){re.escape(unit)}s?(?![^\W_])", key(name)))
+    return bool(re.search(rf"(?<![^\W_]){re.escape(key(unit))}s?(?![^\W_])", key(name)))
 
 
 def date(cell: str, month_first: bool = False) -> datetime | None:
@@ -194,7 +207,8 @@ def read(
     if notation.date_part and not is_missing(text):
         moment = date(text, notation.month_first)
         if moment is None:
-            raise ValueError(f"{notation.column} must be a date, not “{text[:32]}”")
+            wanted = f"a date such as {notation.example}"
+            raise ValueError(f"{notation.column} must be {wanted}, not “{text[:32]}”")
         text = part_of(moment, notation.date_part)
     if categories:
         return _category(text, name, typical, categories, notation)
@@ -203,7 +217,7 @@ def read(
     found = any_quantity(text, notation.decimal)
     if found is None:
         raise ValueError(f"{name} must be a number, not “{text[:32]}”")
-    is_expected = found.unit in ("", notation.unit) or is_unit_of(name, found.unit)
+    is_expected = found.unit in ("", unit_key(notation.unit)) or is_unit_of(name, found.unit)
     if not (is_expected or (found.is_plain and not notation.unit)):
         raise ValueError(f"{name} must be a number in the table’s own unit, not “{text[:32]}”")
     return worth(found, notation.percent), ""
@@ -212,12 +226,12 @@ def read(
 def _category(
     text: str, name: str, typical: float, categories: tuple[str, ...], notation: Notation
 ) -> tuple[float, str]:
-    places, found = _places(categories), any_quantity(text, notation.decimal)
+    places, found = _places(categories, notation.percent), any_quantity(text, notation.decimal)
     if key(text) in places:
         return places[key(text)], ""
     if is_missing(text):
         return places.get("", typical), ""
-    if found and (found.is_plain or found.unit == notation.unit):
+    if found and (found.is_plain or found.unit == unit_key(notation.unit)):
         place = places.get(worth(found, notation.percent))
         if place is not None:
             return place, ""
@@ -227,11 +241,11 @@ def _category(
 
 
 @lru_cache(maxsize=256)
-def _places(categories: tuple[str, ...]) -> dict[str | float, int]:
+def _places(categories: tuple[str, ...], percent: float) -> dict[str | float, int]:
     """By each one's key, and by its number if it is one."""
     places: dict[str | float, int] = {}
     for index, category in enumerate(categories):
         places.setdefault(key(category), index)
         if found := quantity(category):
-            places.setdefault(found.value, index)
+            places.setdefault(worth(found, percent), index)
     return places

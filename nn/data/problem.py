@@ -100,7 +100,7 @@ def prepare(
         raise ValueError(dataset.obstacle)
     train_rows, test_rows = split(dataset, train_share, seed)
     encoder = preparation.encoder if preparation else _fit_encoder(dataset, train_rows, terms)
-    features, count = _renumbered(dataset, encoder), len(dataset.classes)
+    features, count = _renumbered(dataset, encoder, bool(preparation)), len(dataset.classes)
     targets = dataset.targets[:, None]
     train, test = (_encoded(encoder, features, rows) for rows in (train_rows, test_rows))
     if preparation is None:
@@ -190,13 +190,19 @@ def _usual_span(values: Array) -> tuple[float, ...]:
     return float(2 * low - high), float(2 * high - low)
 
 
-def _renumbered(dataset: Dataset, encoder: Encoder) -> NDArray[Any]:
+def _renumbered(dataset: Dataset, encoder: Encoder, is_saved: bool) -> NDArray[Any]:
+    """An encoder that `is_saved` may spell a category in another way."""
     if dataset.categories == tuple(feature.categories for feature in encoder.features):
         return dataset.features
     features = dataset.features.astype(np.result_type(dataset.features, np.float32))
     for column, (own, feature) in enumerate(zip(dataset.categories, encoder.features, strict=True)):
         if own:
             known = {category: index for index, category in enumerate(feature.categories)}
+            for label in set(own) - known.keys() - {""} if is_saved else ():
+                notation = cells.Notation(
+                    unit=feature.notation.unit, percent=feature.notation.percent
+                )
+                known[label] = int(cells.read(label, *feature[:3], notation)[0])
             unknown = known.get(cells.OTHER, cells.UNSEEN)
             numbers = np.array([known.get(category, unknown) for category in own])
             features[:, column] = numbers[features[:, column].astype(np.intp)]

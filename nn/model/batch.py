@@ -3,20 +3,26 @@
 import csv
 import io
 from collections.abc import Generator, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
+from nn.data import cells
 from nn.data.encoding import Preparation
 from nn.data.tables import Options, TableError
+from nn.data.tables.columns import is_ambiguous
 from nn.data.tables.read import gather, gatherers_for, usual_mark
 from nn.data.tables.rows import Body
 from nn.data.tables.table import Row, check_size
-from nn.model.inputs import Inputs, places_in, read_columns
+from nn.model.inputs import Inputs, as_written, places_in, read_columns
 from nn.model.model import Model, Predictions
 from nn.model.spreadsheet import inert
 
+_FIRST_ROWS = 200
+_DECIMAL_BETWEEN = {";": ",", ",": "."}  # the mark that goes with a separator
 _BLOCK_CELLS = 50_000
 _BLOCK_WORK = 2.5e7  # multiplications
 _MOST_PROBABILITIES = 20  # of more classes, only the answer's own is written
@@ -32,42 +38,91 @@ class Survey(NamedTuple):
 
 
 class Batch:
-    """Raises a TableError if the file does not have the preparation's columns."""
+    """Raises a TableError if the file does not have the preparation's columns.
 
-    def __init__(self, data: bytes, preparation: Preparation) -> None:
+    `encoding` is for a file that is not Unicode, if that of the training table was corrected.
+    """
+
+    def __init__(self, data: bytes, preparation: Preparation, encoding: str | None = None) -> None:
         self._data, self._preparation = data, preparation
-        try:
-            body = self._matched(Options())
-        except TableError as error:
-            try:  # in a short file, a first row of data can pass for more names, or names for data
-                body = self._matched(Options(header=1))
-            except TableError:
-                raise error from None
-        if not (first := list(islice(body, 200))):
+        body = self._found(encoding)
+        if not (first := list(islice(body, _FIRST_ROWS))):
             raise TableError("It has a header, but no rows of data.")
-        self.first, self.notes = first, body.notes
+        self.first, self.notes, source = first, body.notes, body.source
         gatherers = gatherers_for(body, None)
         gather(gatherers, first)
-        own = usual_mark([gatherers[place].mark() for place in self._places])
-        is_sheet = body.source.decided.sheet is not None
-        self._decimal = "." if is_sheet else own or preparation.decimal
-        written = body.source.decided.separator
-        self._separator = written if written in (";", "\t") else ";" if own == "," else ","
+        own = ["." if source.is_sheet else gatherers[place].mark() for place in self._places]
+        separator = (source.decided.separator or "") if len(self.titles) > 1 else ""
+        self._decimal = usual_mark(own) or _DECIMAL_BETWEEN.get(separator, preparation.decimal)
+        self._separator = separator if separator in (";", "\t") else ","
+        if self._decimal == "," == self._separator:
+            self._separator = ";"
+        marks = [mark or self._decimal for mark in own]
+        self._written = as_written(preparation, marks, self._cells(first))
+        trained = {feature.column: feature for feature in preparation.features}.values()
+        columns = list(zip(self._places, own, trained, strict=True))
+        self._doubtful = [
+            place
+            for place, mark, feature in columns
+            if not (mark or feature.categories) and feature.notation.decimal != self._decimal
+        ]
+        # A workbook's 45% is 0.45, which is right unless the table counted whole percents.
+        self._in_percent = [
+            index
+            for index, (place, _, feature) in enumerate(columns)
+            if place in source.in_percent and feature.usual and feature.notation.percent == 1
+        ]
+
+    def _found(self, encoding: str | None) -> Body:
+        """The first reading that has the columns. A short file gives guesses little to go by."""
+        guessed = Body(self._data, Options(), every_row=True).source
+        is_unicode = (guessed.decided.encoding or "utf").startswith("utf")
+        usual = Options(encoding=None if is_unicode else encoding)
+        others = [replace(usual, sheet=sheet) for sheet in guessed.sheets]
+        if len(self._preparation.columns) == 1:
+            others.append(replace(usual, separator="\t"))
+        for options in (usual, replace(usual, header=1), *others):
+            with suppress(TableError):
+                if (body := self._matched(options)).layout.names:
+                    return body
+        return self._matched(usual)  # by place, or else with the reason why not
 
     def _matched(self, options: Options) -> Body:
         body = Body(self._data, options, every_row=True)
         self._options, self.titles = options, [title for _, title in body.titles]
         rows = [row for _, row in body.sample[body.layout.start :] if len(row) == len(self.titles)]
         self._places = places_in(self._preparation, self.titles, bool(body.layout.names), rows)
+        self._lengths = body.lengths
         return body
 
+    def _cells(self, rows: list[Row]) -> list[list[str]]:
+        return [[row[place] for _, row in rows] for place in self._places]
+
     def inputs_of(self, rows: list[Row]) -> Inputs:
-        columns = [[row[place] for _, row in rows] for place in self._places]
-        inputs = read_columns(self._preparation, columns, self._decimal)
-        for row, cells in enumerate(zip(*columns, strict=True)):
-            if not any(map(str.strip, cells)):
-                inputs.problems[row], inputs.is_hopeless[row] = "the row is empty", True
+        columns = self._cells(rows)
+        for index in self._in_percent:
+            found = zip(columns[index], map(cells.quantity, columns[index]), strict=True)
+            columns[index] = [f"{100 * each.value:.15g}" if each else text for text, each in found]
+        inputs = read_columns(self._written, columns)
+        for index, (line, row) in enumerate(rows):
+            problem, is_hopeless = self._trouble_with(line, row)
+            if problem:
+                told = filter(None, (problem, inputs.problems.get(index)))
+                inputs.problems[index] = "; ".join(told)
+                inputs.is_hopeless[index] |= is_hopeless
         return inputs
+
+    def _trouble_with(self, line: int, row: list[str]) -> tuple[str, bool]:
+        """With the row as a whole, and whether that leaves it without an answer."""
+        if all(cells.is_missing(row[place]) for place in self._places):
+            return "the row is empty", True
+        if length := self._lengths.get(line):
+            return f"the row has {length} of {len(row)} cells", length > len(row)
+        for place in self._doubtful:
+            if is_ambiguous(row[place]):
+                mark = "comma" if self._decimal == "," else "point"
+                return f"“{row[place]}” was read with a decimal {mark}, unlike in training", False
+        return "", False
 
     def surveying(self) -> Generator[float, None, Survey]:
         """Yields the share that is done."""
@@ -105,11 +160,12 @@ class Batch:
     def _columns(self, found: Predictions, caveat: str) -> dict[str, list[str]]:
         """Those that are added, by their names."""
         classes, answers = self._preparation.classes, found.answers
-        mark = self._decimal if self._separator != "," else "."
 
         def written(numbers: list[float]) -> list[str]:
             pairs = zip(numbers, answers, strict=True)
-            return ["" if answer is None else repr(n).replace(".", mark) for n, answer in pairs]
+            return [
+                "" if answer is None else repr(n).replace(".", self._decimal) for n, answer in pairs
+            ]
 
         labels = {label: inert(label) for label in classes}
         name = f"predicted {self._preparation.target_name}"
@@ -129,5 +185,6 @@ class Batch:
     def _blocks(self, size: int) -> Iterator[tuple[list[Row], float]]:
         body = Body(self._data, self._options, every_row=True)
         rows = iter(body)
+        body.lengths = self._lengths
         while block := list(islice(rows, max(size, 16))):
             yield block, body.source.progress()

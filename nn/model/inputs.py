@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from nn.arrays import Array, Mask
 from nn.data import cells
 from nn.data.encoding import Feature, Preparation
 from nn.data.tables import Column, TableError
+from nn.data.tables.dates import orders_in
 from nn.data.text import brief, excerpt, first_few, number_text
 
 Cells = Sequence[Any] | NDArray[Any]  # of one column: texts, numbers or None
@@ -27,8 +29,8 @@ class Inputs(NamedTuple):
     is_hopeless: Mask  # it has a problem, and no cell to go by
 
 
-def read_columns(preparation: Preparation, columns: Sequence[Cells], decimal: str = "") -> Inputs:
-    """One for each of the preparation's `columns`. Without a `decimal` mark, each has its own."""
+def read_columns(preparation: Preparation, columns: Sequence[Cells]) -> Inputs:
+    """One for each of the preparation's `columns`."""
     named, count = dict(zip(preparation.columns, columns, strict=True)), len(columns[0])
     values = np.empty((len(preparation.features), count))
     has_unreadable, is_known = np.zeros(count, bool), np.zeros(count, bool)
@@ -36,9 +38,7 @@ def read_columns(preparation: Preparation, columns: Sequence[Cells], decimal: st
     for index, (feature, span) in enumerate(
         zip(preparation.features, _spans(preparation), strict=True)
     ):
-        notation = feature.notation._replace(decimal=decimal or feature.notation.decimal)
-        column = named[feature.column]
-        values[index], doubts, unreadable = _read(feature._replace(notation=notation), column)
+        values[index], doubts, unreadable = _read(feature, named[feature.column])
         has_unreadable[unreadable] = True
         is_known |= values[index] >= 0 if feature.categories else ~np.isnan(values[index])
         for row in np.flatnonzero((values[index] < span[0]) | (values[index] > span[1])).tolist():
@@ -51,6 +51,21 @@ def read_columns(preparation: Preparation, columns: Sequence[Cells], decimal: st
     is_hopeless = np.zeros(count, bool)
     is_hopeless[list(problems)] = True
     return Inputs(values.T, problems, has_unreadable, is_hopeless & ~is_known)
+
+
+def as_written(
+    preparation: Preparation, marks: Sequence[str], columns: Sequence[Cells]
+) -> Preparation:
+    """For another file, which has its own decimal marks, and may show another order of dates."""
+    features = []
+    written = dict(zip(preparation.columns, zip(marks, columns, strict=True), strict=True))
+    for feature in preparation.features:
+        mark, column = written[feature.column]
+        notation = feature.notation._replace(decimal=mark)
+        if notation.date_part and len(orders := orders_in([*map(str, column)])) == 1:
+            notation = notation._replace(month_first=orders[0])
+        features.append(feature._replace(notation=notation))
+    return replace(preparation, encoder=replace(preparation.encoder, features=tuple(features)))
 
 
 def _read(feature: Feature, column: Cells) -> tuple[Array, dict[int, str], list[int]]:
@@ -91,12 +106,12 @@ def cells_of(column: Column) -> Cells:
     """As they were written, as far as that bears on what they mean, with decimal points."""
     if column.words:
         return [*np.array([*column.words, ""], object)[column.places]]
-    if not (column.unit.unit or column.strays):
+    if not (column.unit or column.strays):
         return column.values
     found: list[Any] = column.in_whole_percents.values.tolist()
     has_unit = column.present if column.percents is None else column.percents
-    for row in np.flatnonzero(has_unit).tolist() if column.unit.unit else ():
-        found[row] = f"{number_text(found[row])} {column.unit.unit}"
+    for row in np.flatnonzero(has_unit).tolist() if column.unit else ():
+        found[row] = column.spellings.get(found[row]) or f"{number_text(found[row])} {column.unit}"
     for row in np.flatnonzero(column.strays.present).tolist() if column.strays else ():
         found[row] = column.labelled.cell(row)
     return found

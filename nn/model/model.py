@@ -14,7 +14,7 @@ from nn.data.encoding import Preparation, blocks
 from nn.data.tables import Table
 from nn.metrics import classes_of
 from nn.model import file
-from nn.model.inputs import Inputs, cells_of, places_in, read_columns
+from nn.model.inputs import Inputs, as_written, cells_of, places_in, read_columns
 from nn.network import Network
 
 
@@ -70,7 +70,12 @@ class Model:
         first = [[column.cell(row) for column in table.columns] for row in range(len(table))[:20]]
         places = places_in(self.preparation, titles, table.has_header, first)
         columns = [cells_of(table.columns[place]) for place in places]
-        return self.for_inputs(read_columns(self.preparation, columns, decimal="."))
+        inputs = read_columns(as_written(self.preparation, "." * len(places), columns), columns)
+        for column in (table.columns[place] for place in places):
+            if column.is_decimal_doubtful and column.decimal != self.preparation.decimal:
+                doubt = f"{column.title} was read with another decimal mark than in training"
+                inputs.problems.update(dict.fromkeys(range(len(table)), doubt))
+        return self.for_inputs(inputs)
 
     def for_inputs(self, inputs: Inputs) -> Predictions:
         answers, probabilities, overflowed = self.for_values(inputs.values)

@@ -152,3 +152,24 @@ def test_no_cell_or_name_makes_a_reply_of_any_length():
         said = visit.do("tab", tab).screen()
         said.pop(("row-prediction", "data-value"), None)  # which is the answer itself
         assert [key for key, value in said.items() if len(str(value)) > 20_000] == []
+
+
+def test_a_new_copy_of_the_file_keeps_its_target_and_roles():
+    visit = opened("target.csv").do("target", "", "2").do("table.role", "1", "category")
+    before, edited = use_of_columns(visit), case("target.csv").replace(b"12799", b"12800")
+    assert use_of_columns(visit.do("upload", "", File(edited, "target.csv"))) == before
+
+
+def test_a_role_can_be_changed_under_an_opened_model():
+    visit = opened("units.csv").do("step")
+    visit.do("model", "", File(visit.lab.model.to_json())).do("table.role", "0", "ignored")
+    assert visit.lab.problem.dataset.names == ("power", "weight")
+
+
+def test_dates_are_no_prose_and_what_is_taken_for_prose_can_be_opened():
+    days = [f"2024-01-{1 + n // 3:02} {n % 3:02}:00" for n in range(60)]
+    visit = Visit().do("upload", "", File(of_columns(when=days, sales=np.arange(60) / 2)))
+    assert visit.do("columns").do("table.role", "0", "date").number("rows") == 60
+    items = of_columns(sku=[f"Item {n % 50}" for n in range(70)], price=np.arange(70) / 2)
+    assert "prose" in visit.do("upload", "", File(items)).message
+    assert visit.do("columns").do("table.role", "0", "category").number("rows") == 70

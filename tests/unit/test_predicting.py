@@ -8,6 +8,7 @@ from datetime import date, timedelta
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pytest
 from samples import case, of_columns
 from visit import File, Visit
@@ -152,3 +153,72 @@ def test_a_model_too_large_to_open_is_not_saved(monkeypatch):
     monkeypatch.setattr("nn.lab.features.exports.MOST_BYTES", 100)
     visit = Visit().do("save")
     assert ("too large to open again" in visit.message, visit.downloads) == (True, {})
+
+
+@pytest.mark.parametrize(
+    ("saved", "written"),
+    [
+        (["1 year", "2 years", "36 years"],) * 2,
+        (["5", "10", "none given"], ["5%", "10%", "none given"]),
+    ],
+)
+def test_a_version_1_models_categories_match_cells_that_are_now_read_as_numbers(
+    saved, written, read
+):
+    document = json.loads(
+        (Path(__file__).parents[1] / "fixtures/model-version-1.json").read_bytes()
+    )
+    document["features"][2]["categories"] = saved
+    model = nn.Model.from_json(json.dumps(document).encode())
+    names = [*model.preparation.columns, model.preparation.target_name]
+    cells = [range(9), range(9), written * 3, model.preparation.classes * 3]
+    table = of_columns(**dict(zip(names, cells, strict=True)))
+    expected = model.for_values(np.array([[n, n, n % 3] for n in range(9)], float)).probabilities
+    np.testing.assert_allclose(model.for_table(read(table)).probabilities, expected)
+    visit = Visit().do("model", "", File(model.to_json())).do("upload", "", File(table))
+    rows, inputs, _ = visit.lab.problem.train
+    np.testing.assert_allclose(visit.network(inputs), expected[rows])
+
+
+def test_a_second_file_may_have_other_conventions_and_a_doubt_is_flagged(read):
+    table = of_columns(
+        km=[f"{n * 5000},5" for n in range(60)],
+        sold=[f"{date(2023, 1, 1) + timedelta(6 * n):%d/%m/%Y}" for n in range(60)],
+        price=np.arange(60) * 10,
+    )
+    visit = trained(table).do("table.role", "1", "date").do("train")
+    expected = visit.lab.model.predict([[150_000, "2023-12-01"], [7, "2023-12-25"]])
+    answers, problems = predicted(visit, 'km,sold\n"150,000",12/01/2023\n7,12/25/2023')
+    assert list(map(float, answers)) == pytest.approx(expected)
+    assert problems == ["“150,000” was read with a decimal point, unlike in training", ""]
+    with pytest.warns(UserWarning, match="another decimal mark"):
+        visit.lab.model.predict(read('km,sold\n"150,000",2023-12-01'))
+
+
+def test_rows_of_the_wrong_length_and_empty_ones_keep_their_places():
+    visit = trained(case("far-out.csv"))
+    answers, problems = predicted(visit, "area,rooms\n,\n80,2\n80\n80,2,7\nNA,NA\n80,2\n80,2\n")
+    assert [bool(each) for each in answers] == [False, True, True, False, False, True, True]
+    assert [bool(each) for each in problems] == [True, False, True, True, True, False, False]
+    visit = trained(of_columns(**{"floor area": np.arange(40) / 2, "price": np.arange(40) / 3}))
+    answers, _ = predicted(visit, "floor area\n1.5\n\n2.5\n")
+    assert [bool(each) for each in answers] == [True, False, True]
+
+
+def test_a_second_file_takes_the_corrected_encoding_the_right_sheet_and_excels_percents():
+    text = of_columns(
+        town=["Gdańsk", "Łódź"] * 20, **{"rain (%)": range(10, 90, 2)}, price=np.arange(40) / 2
+    )
+    visit = trained(text.encode("cp1250")).do("table.option", "encoding", "cp1250")
+    visit.do("table.role", "1", "number").do("train")
+    answers, problems = predicted(visit, text.encode("cp1250"))
+    assert set(problems) == {""}
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for row in range(9):
+        book.active.append(["lookup", row])
+    sheet = book.create_sheet("New")
+    sheet.append(["town", "rain (%)"])
+    sheet.append(["Gdańsk", 0.1])
+    sheet["B2"].number_format = "0%"
+    book.save(file)
+    assert float(predicted(visit, file.getvalue())[0][0]) == pytest.approx(float(answers[0]))

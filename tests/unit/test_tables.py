@@ -16,7 +16,6 @@ from samples import as_csv, case, of_columns
 
 import nn
 from nn.data import guess_plan, prepare
-from nn.data.cells import Quantity
 
 HEADER = ["größe", "count", "town", "kind"]
 ROWS = [
@@ -104,7 +103,7 @@ VARIANTS = {
     "xlsx": xlsx(TABLE),
     "xlsx with notes and a title": xlsx([["Towns"], [], *TABLE], notes_first=True),
     "xls": xls(TABLE),
-    "zipped": zipped({"data/towns.csv": CLEAN, "README.txt": "Ours", "__MACOSX/._towns.csv": ""}),
+    "zipped": zipped({"./licensed.csv": CLEAN, "README.txt": "Ours", "__MACOSX/._towns.csv": ""}),
     "a zipped workbook": zipped({"towns.xlsx": xlsx(TABLE)}),
     "three rows of units and codes": CLEAN.replace(
         "kind\n", "kind\nm,people,,\nf8,i4,,\n[1],[2],,\n"
@@ -114,7 +113,7 @@ VARIANTS = {
 
 
 def cells_of(table):
-    columns = [replace(column, unit=Quantity(1)) for column in table.columns]  # the bare numbers
+    columns = [replace(column, spellings={}) for column in table.columns]  # the bare numbers
     return [[column.cell(row) for column in columns] for row in range(len(table))]
 
 
@@ -354,7 +353,7 @@ def test_a_percentage_is_the_same_from_text_and_from_excel(read):
 def test_formulas_with_no_saved_value_are_named(read):
     rows = [[n / 2, n % 3, f"=A{n + 2}*2"] for n in range(9)]
     table = read(xlsx([["a", "b", "price"], *rows]))
-    assert "price has formulas with no saved value (9)" in table.notes[0]
+    assert "In price, formulas with no saved value" in table.notes[0]
     with pytest.raises(nn.TableError, match="price, is empty, because its formulas have no saved"):
         guess_plan(table).dataset(table)
 
@@ -377,3 +376,37 @@ def test_the_guesses_given_back_as_options_read_the_same(read, variant):
     table = read(VARIANTS[variant])
     again = read(VARIANTS[variant], **asdict(table.options))
     assert (again.names, cells_of(again)) == (table.names, cells_of(table))
+
+
+def test_a_label_that_names_a_statistic_does_not_make_a_total(read):
+    rows = [[2 + n % 3, 50 + n % 3, ["good", "average", "poor"][n % 3]] for n in range(29)]
+    assert len(read(as_csv([["rooms", "price", "condition"], *rows]))) == 29
+    assert len(read("name,age\nAnn,20\nBo,22\nCy,21\nMax,22")) == 4
+
+
+def test_subtotals_are_skipped_with_the_grand_total(read):
+    rows = []
+    for region, first in (("North", 1), ("South", 11)):
+        rows += [[region, n, 2 * n] for n in range(first, first + 4)]
+        rows.append([f"{region} Total", 4 * first + 6, 8 * first + 12])
+    table = read(as_csv([["region", "a", "b"], *rows, ["Grand Total", 60, 120]]))
+    assert (len(table), table.options.skip) == (8, "6, 11-12")
+
+
+def test_a_rare_first_row_of_words_is_data(read):
+    rows = "".join(f"p {n},{['red', 'blue'][n % 2]},{['cat', 'dog'][n // 30]}\n" for n in range(60))
+    assert len(read(f"name,colour,kind\nAnn Lee,mauve,whale\n{rows}")) == 61
+
+
+def test_units_are_told_apart_by_case_where_that_matters(read):
+    assert read(of_columns(a=["5 mW", "6 MW"] * 9, b=range(18))).columns[0].words
+    costs = read(of_columns(a=["$ 5.00", " $ -   ", "$ 7.50"], b=["5 Kg", "6 kg", "7 KG"])).columns
+    assert [each.values.tolist() for each in costs] == [[5, 0, 7.5], [5, 6, 7]]
+
+
+def test_numbers_that_become_labels_say_why_and_keep_their_spelling(read):
+    table = read(
+        of_columns(age=[18, 19, 20, 21] * 5 + ["21 years"] * 2, stars=["1 star", "2 stars"] * 11)
+    )
+    assert table.notes == ("age: read as labels, because of cells such as “21 years”.",)
+    assert guess_plan(table, "stars").dataset(table).classes == ("1 star", "2 stars")

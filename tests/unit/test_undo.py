@@ -260,7 +260,7 @@ def test_what_is_kept_and_what_is_in_memory_stay_bounded(monkeypatch):
         assert sum(map(len, visit.kept.values())) < 220_000
         assert len(visit.lab.sources.uploads) == 1
     latest = visit.lab.problem.dataset.features
-    earlier = visit.do("undo").do("undo").lab.problem.dataset.features  # its target, and the file
+    earlier = visit.do("undo").lab.problem.dataset.features
     assert (earlier.shape, np.array_equal(earlier, latest, equal_nan=True)) == (latest.shape, False)
     monkeypatch.undo()
     for count in range(ledger.MOST_STEPS + 20):

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from nn.arrays import Array
 from nn.data import cells
-from nn.data.cells import Quantity
+from nn.data.cells import PERCENT, Quantity
 from nn.data.tables.options import Options
 from nn.data.tables.table import Column
 from nn.data.text import excerpt, number_text
@@ -20,7 +20,7 @@ _PADDED = re.compile(r"0\d{4,}")  # as postcodes are, and quantities are not
 _CODE = re.compile(r"[A-Z]{2,5}")
 _FEW_LABELS = 10
 _MAGNITUDES = ("k", "m", "b", "bn", "mn", "l", "cr", "万")
-PERCENT = 0.01
+_MOST_SPELLED = 1000
 
 
 class Gatherer:
@@ -119,24 +119,35 @@ class Gatherer:
         numbers, words = numbers_for(read), Counter({t: said[t] for t in said if t not in read})
         odd = Counter({t: n for t, n in words.items() if not cells.is_gap_among_numbers(t)})
         if self._nominal or not _is_numeric(numbers[~np.isnan(numbers)], odd, bool(words)):
-            read = {text: each for text, each in found.items() if each.unit in ("", "%")}
+            if not self._nominal and odd and 4 * odd.total() < np.count_nonzero(~np.isnan(numbers)):
+                notes.append(f"{title}: read as labels, because of cells such as “{_first(odd)}”.")
+            read = {text: each for text, each in found.items() if not each.unit}
             words = Counter({text: said[text] for text in said if text not in read})
             column, remarks = self._as_words(column, numbers_for(read), spelled, words)
             return column, notes + remarks
-        column = replace(column, values=_compact(numbers), unit=unit)
+        column = replace(column, values=_compact(numbers), unit=unit.written_unit)
+        if not unit.is_plain and len(read) <= _MOST_SPELLED:  # as labels, 1 star is not 1 stars
+            commonest_last = sorted(read, key=said.__getitem__)
+            column = replace(
+                column, spellings={read[t].value: cells.tidy(t) for t in commonest_last}
+            )
         if odd:
             strays, _ = self._as_words(column, np.full(len(numbers), np.nan), spelled, odd)
-            column, cell = replace(column, strays=strays), excerpt(cells.tidy(next(iter(odd))))
-            notes.append(
-                f"{title}: {odd.total():,} not a number like the rest, such as “{cell}”; missing, "
-                "if used as one."
-            )
+            column = replace(column, strays=strays)
+            cell = f"one cell, “{_first(odd)}”, is"
+            if odd.total() > 1:
+                cell = f"{odd.total():,} cells, such as “{_first(odd)}”, are"
+            notes.append(f"In {title}, {cell} unlike its numbers and taken as missing.")
         if unit.unit == "%":
             signs = np.array([False, *(t in read and read[t].unit == "%" for t in counts)])[spelled]
             column = replace(column, percents=signs)
             if (np.abs(numbers[~signs]) > 1).any():
                 notes.append(f"{title}: only some have a % sign. 45% is 0.45, and 45 stays 45.")
-        return column, notes + ([] if sure else _doubts(title, read, mark))
+        doubts = [] if sure else _doubts(title, read)
+        return replace(column, is_decimal_doubtful=bool(doubts)), notes + doubts
+
+    def has_seen(self, cell: str) -> bool:
+        return cell in self._spellings
 
     def _all_codes(self) -> NDArray[np.int32]:
         """Each row's spelling, counted from 1. It is empty if all the numbers are plain."""
@@ -173,8 +184,13 @@ class Gatherer:
         return replace(column, values=_compact(values), words=labels), notes
 
 
+def _first(texts: Counter[str]) -> str:
+    return excerpt(cells.tidy(next(iter(texts))))
+
+
 def _quantity(text: str, mark: str) -> Quantity | None:
-    return cells.any_quantity(text, mark) if any(map(str.isdigit, text[:8])) else None
+    may_be_one = any(map(str.isdigit, text[:8])) or text.rstrip().endswith("-")
+    return cells.any_quantity(text, mark) if may_be_one else None
 
 
 def _unit_of(title: str, found: dict[str, Quantity], counts: Counter[str], bare: int) -> Quantity:
@@ -195,11 +211,15 @@ def _unit_of(title: str, found: dict[str, Quantity], counts: Counter[str], bare:
     return Quantity(1)
 
 
-def _doubts(title: str, read: dict[str, Quantity], mark: str) -> list[str]:
-    """For a number that the other decimal mark would make another."""
+def is_ambiguous(text: str) -> bool:
+    """Whether each decimal mark makes another number of it."""
+    by_point, by_comma = cells.quantity(text, "."), cells.quantity(text, ",")
+    return by_point is not None and by_comma is not None and by_point != by_comma
+
+
+def _doubts(title: str, read: dict[str, Quantity]) -> list[str]:
     for text, each in read.items():
-        other = cells.quantity(text, "." if mark == "," else ",")
-        if other and other.value != each.value:
+        if is_ambiguous(text):
             return [
                 f"{title}: “{text.strip()}” is ambiguous, and was read as "
                 f"{number_text(each.value)}. If that is wrong, set the decimal mark."

@@ -1,6 +1,6 @@
 """A column of dates, as the inputs that a network can use: year, month, weekday and hour."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -18,7 +18,13 @@ def orders_of(column: Column) -> tuple[bool, ...]:
     """Whether the month comes first. Both answers, if the column does not settle it; and none,
     if it is not of dates.
     """
-    words = column.words[:: 1 + len(column.words) // _WORDS_JUDGED]
+    return orders_in(column.words)
+
+
+def orders_in(texts: Sequence[str]) -> tuple[bool, ...]:
+    words = [
+        text for text in texts[:: 1 + len(texts) // _WORDS_JUDGED] if not cells.is_missing(text)
+    ]
     if not any(cells.date(word) or cells.date(word, True) for word in words[:20]):
         return ()
     days, months = ([cells.date(word, order) for word in words] for order in (False, True))
@@ -47,5 +53,7 @@ def parts_of(column: Column, month_first: bool | None) -> Iterator[tuple[Column,
         if len(numbers) > 1:
             values = np.array([*(numbers.get(text, np.nan) for text in texts), np.nan])[places]
             own = replace(column, title=f"{column.title} ({part})", values=values, words=labels)
-            notation = cells.Notation(column=column.title, date_part=part, month_first=order)
+            notation = cells.Notation(
+                column.decimal, column=column.title, date_part=part, month_first=order
+            )
             yield own, notation._replace(example=example)

@@ -20,7 +20,7 @@ _NOT_TABLES = {
 _ZIP, _OLD_EXCEL = b"PK\3\4", b"\xd0\xcf\x11"
 _OF_DOCUMENTS = {"[Content_Types].xml", "xl/workbook.xml", "mimetype"}  # which are zips too
 _TABLE_ENDINGS = {".csv", ".tsv", ".tab", ".data", ".dat", ".arff", ".xlsx", ".xls"}
-_BESIDE_TABLES = re.compile(r"(^|/)(__MACOSX/|\.|readme|licen[cs]e)|/$", re.IGNORECASE)
+_BESIDE_TABLES = re.compile(r"(^|/)(__MACOSX/|\.[^./]|(readme|licen[cs]e)(\.|$))|/$", re.IGNORECASE)
 
 
 def rows_of(data: bytes, options: Options) -> Rows:

@@ -92,9 +92,7 @@ def _why_useless(table: Table, index: int) -> str:
         units = {each.unit for each in found if each}
         return "several units" if all(found) and 1 < len(units) <= 4 else "free text"
     is_unique = distinct >= 0.9 * present and not (column.distinct % 1).any()
-    return (
-        _why_a_counter(table, index) if is_unique and present > 2 and not column.unit.unit else ""
-    )
+    return _why_a_counter(table, index) if is_unique and present > 2 and not column.unit else ""
 
 
 def _why_a_counter(table: Table, index: int) -> str:

@@ -17,7 +17,7 @@ def _shape(cell: str) -> str | None:
 
 class Likeness:
     def __init__(self, rows: list[list[str]], width: int) -> None:
-        self._rows = rows
+        self._rows, self._width = rows, width
         below = [
             row
             for row in rows[1:]
@@ -50,7 +50,9 @@ class Likeness:
         figures = self._figures_alike(row)
         if any(figures) or any(self._recurs(at, index) for index in self._filled(row)):
             return False
-        return bool(figures) or any(map(self._is_closed, self.labels_in(row)))
+        # New labels alone may be a rare row. A head also has gaps, or one word in several columns.
+        is_thin = len({cells.key(cell) for cell in row} - {""}) < self._width
+        return bool(figures) or (is_thin and any(map(self._is_closed, self.labels_in(row))))
 
     def labels_in(self, row: list[str]) -> list[int]:
         """The columns of labels in which it has a word."""

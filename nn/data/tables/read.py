@@ -10,8 +10,9 @@ import numpy as np
 
 from nn.data.tables.columns import Gatherer
 from nn.data.tables.options import Options, lines_text
-from nn.data.tables.rows import Body
+from nn.data.tables.rows import SUMMING_UP, Body
 from nn.data.tables.table import (
+    Column,
     LimitError,
     MisreadError,
     Row,
@@ -20,7 +21,8 @@ from nn.data.tables.table import (
     check_bytes,
     check_size,
 )
-from nn.data.tables.totals import MOST_SUMMARIES, count_summaries
+from nn.data.tables.totals import MOST_SUMMARIES, count_summaries, subtotals_in
+from nn.data.text import excerpt, first_few
 
 _DECIMAL_COMMA = re.compile(r"\D{0,4}[\d. \xa0]*\d,(\d{1,2}|\d{4,})(\D.{0,12})?")
 
@@ -68,7 +70,11 @@ def reading(data: bytes, options: Options) -> Generator[float, None, Table]:
     """Yields the share that is done, and returns the table."""
     body = Body(data, options)
     try:
-        return (yield from _gathered(body, options))
+        table = yield from _gathered(body, options)
+        if options.skip is None and (subtotals := subtotals_in(table)):
+            body = Body(data, options, subtotals=subtotals)
+            table = yield from _gathered(body, options)
+        return table
     except LimitError:
         raise
     except TableError as error:
@@ -78,7 +84,7 @@ def reading(data: bytes, options: Options) -> Generator[float, None, Table]:
 def gatherers_for(body: Body, decimal: str | None) -> list[Gatherer]:
     separator, starts = body.source.decided.separator, (row[:100] for _, row in body.sample[:50])
     has_commas = separator == ";" or any(map(_DECIMAL_COMMA.fullmatch, chain(*starts)))
-    is_sheet = body.source.decided.sheet is not None  # whose own numbers have points
+    is_sheet = body.source.is_sheet  # whose own numbers have points
     are_commas_likely = (has_commas if decimal is None else decimal == ",") and not is_sheet
     declared = body.source.nominal or [False] * body.layout.width
     return [Gatherer(are_commas_likely, nominal) for nominal in declared]
@@ -110,7 +116,7 @@ def _gathered(body: Body, options: Options) -> Generator[float, None, Table]:
         raise TableError("It has a header, or a single line of text, but no rows of data.")
     if options.skip is None:
         for _ in range(count_summaries([row for _, row in tail], gatherers)):
-            body.skip(tail.pop()[0], "summing up the rows above")
+            body.skip(tail.pop()[0], SUMMING_UP)
     gather(gatherers, tail)
     lines.append(np.array([line for line, _ in tail], np.intp))
 
@@ -118,18 +124,14 @@ def _gathered(body: Body, options: Options) -> Generator[float, None, Table]:
     usual = usual_mark(marks)
     has_semicolons = source.decided.separator == ";"
     decimal = usual or ("," if has_semicolons else ".")
-    columns, causes, notes = [], [], list[str]()
+    columns, notes = [], list[str]()
     for index, (name, title) in enumerate(body.titles):
         mark = marks[index] or decimal
         # Between semicolons, one column's decimal point does not rule out another's thousands.
         is_sure = bool(marks[index]) or usual == "," or (usual == "." and not has_semicolons)
         column, remarks = gatherers[index].finish(name, title, mark, is_sure, options)
-        if unsaved := source.unsaved.get(index):
+        if index in source.unsaved:
             column = replace(column, has_unsaved_formulas=True)
-            causes.append(
-                f"{title} has formulas with no saved value ({unsaved:,}), which count as missing. "
-                "Open the workbook in a spreadsheet program, and save it again."
-            )
         columns.append(column)
         notes += remarks
         yield 0.95 + 0.05 * len(columns) / width
@@ -138,6 +140,12 @@ def _gathered(body: Body, options: Options) -> Generator[float, None, Table]:
         np.concatenate(lines),
         bool(body.layout.names),
         body.preview(decimal),
-        (*causes, *body.notes, *notes),
+        (*_unsaved_formulas(columns), *body.notes, *notes),
         body.layout.target,
     )
+
+
+def _unsaved_formulas(columns: list[Column]) -> list[str]:
+    titles = [excerpt(column.title) for column in columns if column.has_unsaved_formulas]
+    cause = f"In {first_few(titles, 3)}, formulas with no saved value count as missing."
+    return [f"{cause} Save the workbook again from a spreadsheet program."] if titles else []

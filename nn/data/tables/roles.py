@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from nn.data import cells, room
 from nn.data.dataset import Dataset
 from nn.data.tables import dates
-from nn.data.tables.columns import PERCENT
 from nn.data.tables.table import Column, Table, TableError
 
 NUMBER, CATEGORY, IGNORED = "number", "category", "ignored"
@@ -57,8 +56,7 @@ class Plan:
 
     def dataset(self, table: Table) -> Dataset:
         """The rows that have a target."""
-        target = self._column(table, self.target)
-        target = target.labelled if self.classify else target.numeric
+        target = self._as_used(table.columns[self.target], as_labels=self.classify)
         _check_target(target, self.classify)
         inputs = [each for index in self.inputs for each in self._inputs_from(table, index)]
         if not inputs:
@@ -83,21 +81,22 @@ class Plan:
             notations=tuple(each.notation for each in inputs),
         )
 
-    def _column(self, table: Table, index: int) -> Column:
-        column = table.columns[index]
-        return column.in_whole_percents if self.whole_percents else column
+    def _as_used(self, column: Column, as_labels: bool) -> Column:
+        column = column if as_labels else column.numeric
+        column = column.in_whole_percents if self.whole_percents else column
+        return column.labelled if as_labels else column
 
     def _inputs_from(self, table: Table, index: int) -> Iterator[_Input]:
-        column, role = self._column(table, index), self.roles[index]
+        column, role = table.columns[index], self.roles[index]
         if role in _MONTH_IS_FIRST:
             for part, notation in dates.parts_of(column, _MONTH_IS_FIRST[role]):
                 yield _input(
                     part, bool(part.words), notation._replace(missing=table.options.missing)
                 )
             return
-        percent = 1 if self.whole_percents or _counts_percents(column) else PERCENT
-        notation = cells.Notation(column.decimal, column.unit.unit, percent, table.options.missing)
-        yield _input(column, role == CATEGORY, notation)
+        percent = 1 if self.whole_percents or _counts_percents(column) else cells.PERCENT
+        notation = cells.Notation(column.decimal, column.unit, percent, table.options.missing)
+        yield _input(self._as_used(column, role == CATEGORY), role == CATEGORY, notation)
 
 
 def image_side(columns: list[NDArray[Any]]) -> int:
@@ -172,7 +171,7 @@ def _numbered(column: Column) -> tuple[NDArray[Any], tuple[str, ...]]:
 
 def _input(column: Column, is_category: bool, notation: cells.Notation) -> _Input:
     if not is_category:
-        return _Input(column.title, column.numeric.values, (), notation)
-    places, labels = _numbered(column.labelled)
-    categories = (*labels, "") if column.labelled.missing else labels
+        return _Input(column.title, column.values, (), notation)
+    places, labels = _numbered(column)
+    categories = (*labels, "") if column.missing else labels
     return _Input(column.title, places, categories, notation)

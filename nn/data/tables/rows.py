@@ -1,7 +1,7 @@
 """From a file's bytes to its rows of text: the table alone, and all of one width."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import chain, islice
 
@@ -12,6 +12,7 @@ from nn.data.tables.options import Options, lines_text, spans_in
 from nn.data.tables.table import Preview, Row, TableError, check_size
 from nn.data.text import excerpt
 
+SUMMING_UP = "summing up the rows above"
 _SAMPLE_ROWS = 200
 _FIRST_SHOWN, _DATA_SHOWN, _LAST_SHOWN = 40, 4, 2
 
@@ -19,17 +20,25 @@ _FIRST_SHOWN, _DATA_SHOWN, _LAST_SHOWN = 40, 4, 2
 class Body:
     """Iterate once, for the rows. `notes` and `preview` are complete after that.
 
-    With `every_row`, nothing below the names is left out unless `options` say so.
+    With `every_row`, nothing below the names is left out unless `options` say so, and a row of the
+    wrong length is no error.
     """
 
-    def __init__(self, data: bytes, options: Options, every_row: bool = False) -> None:
+    def __init__(
+        self,
+        data: bytes,
+        options: Options,
+        every_row: bool = False,
+        subtotals: Collection[int] = (),
+    ) -> None:
         self.source = source = rows_of(data, options)
-        self._options, self._every_row = options, every_row
+        self._options, self._every_row, self._subtotals = options, every_row, subtotals
         self._skipped = defaultdict[str, list[int]](list)  # lines, by the reason
         self._short_rows = 0
+        self.lengths: dict[int, int] = {}  # with `every_row`, of those that do not fit, by line
         self._first: list[Row] = []
         self._last = deque[Row](maxlen=_LAST_SHOWN)
-        self._gaps: list[int] = []  # the lines of rows that have only separators
+        self._gaps: list[tuple[int, int]] = []  # the line and the length of each empty row
         self._fault: TableError | None = None  # held back, so that there is a preview to show
         self._rows = self._written()
         self.sample: list[Row] = []
@@ -41,8 +50,8 @@ class Body:
         if source.names:
             self.layout = Layout(len(source.names), source.names, range(0), 0, source.target)
         elif self.sample:
-            is_ragged, may_skip = source.decided.sheet is not None, options.skip is None
-            self.layout = find_layout(self.sample, is_ragged, options.header, may_skip)
+            may_skip = options.skip is None
+            self.layout = find_layout(self.sample, source.is_sheet, options.header, may_skip)
         elif self._first:
             self.layout = Layout(1, None, range(0), 0)
             self._fault = self._fault or TableError("All of its lines are skipped.")
@@ -126,8 +135,8 @@ class Body:
         for written in self.source.rows:
             line, row = written
             if not (row and (row[0].strip() or any(map(str.strip, row)))):
-                if self._every_row and len(row) > 1:
-                    self._gaps.append(line)
+                if self._every_row:
+                    self._gaps.append((line, len(row)))
                 continue
             if len(first) < _FIRST_SHOWN:
                 first.append(written)
@@ -140,14 +149,15 @@ class Body:
                 yield written
 
     def _with_gaps(self, rows: Iterator[Row]) -> Iterator[Row]:
-        """An empty row between two others is a row too."""
-        passed, before = 0, None
+        """An empty row is a row too, but for those at the end and a text's blank lines."""
+        width, passed = self.layout.width, 0
+        top = max(self._header_lines, default=0)
         for line, row in rows:
-            while passed < len(self._gaps) and self._gaps[passed] < line:
-                if before is not None:
-                    yield self._gaps[passed], [""] * self.layout.width
+            while passed < len(self._gaps) and self._gaps[passed][0] < line:
+                gap, length = self._gaps[passed]
+                if gap > top and (length > 1 or width == 1 or self.source.is_sheet):
+                    yield gap, [""] * width
                 passed += 1
-            before = line
             yield line, row
 
     def _without_asides(self, rows: Iterator[Row]) -> Iterator[Row]:
@@ -157,6 +167,8 @@ class Body:
         for line, row in rows:
             if row in heads:
                 self.skip(line, "where the names are repeated")
+            elif line in self._subtotals:
+                self.skip(line, SUMMING_UP)
             elif is_wide and (len(row) == 1 or not row[1]) and _is_remark(row):
                 self.skip(line, "with only a remark in the first column")
             else:
@@ -167,14 +179,17 @@ class Body:
         filled = [cell for cell in row if cell.strip()]
         if separator == "\t" and len(filled) == width:  # lined up with extra tabs
             return filled
-        is_sheet = self.source.decided.sheet is not None
+        is_sheet, is_long = self.source.is_sheet, any(map(str.strip, row[width:]))
         is_spaced = separator in (" ", None) and not is_sheet
-        if any(map(str.strip, row[width:])) or (is_spaced and len(row) < width):
+        is_short = len(row) < width and not is_sheet
+        if self._every_row and (is_long or is_short):
+            self.lengths[line] = len(row)
+        elif is_long or (is_spaced and is_short):
             raise TableError(
                 f"Line {line} has {len(row)} cells where the others have {width}. Put quotation "
                 "marks around text that holds the separator, and write NA for a missing value."
             )
-        if len(row) < width and not is_sheet:
+        elif is_short:
             self._short_rows += 1
         return (row + [""] * width)[:width]
 

@@ -64,6 +64,11 @@ class Rows:
     names: list[str] | None = None
     nominal: list[bool] | None = None
     target: int | None = None
+    in_percent: frozenset[int] = frozenset()  # the columns that a workbook shows so
+
+    @property
+    def is_sheet(self) -> bool:
+        return self.decided.sheet is not None
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +81,9 @@ class Column:
     words: tuple[str, ...] = ()
     strays: "Column | None" = None  # the few words in a column of numbers
     decimal: str = "."
-    unit: cells.Quantity = field(default=cells.Quantity(1))  # one of what the numbers count
+    is_decimal_doubtful: bool = False  # the other mark would give other numbers
+    unit: str = ""
+    spellings: Mapping[float, str] = field(default_factory=dict)  # of a few numbers with a unit
     percents: Mask | None = None  # which cells had a percent sign
     has_unsaved_formulas: bool = False
 
@@ -96,12 +103,16 @@ class Column:
         if not self.words:
             return self
         found = [cells.quantity(word) for word in self.words]
-        numbers = np.array([*(q.value if q and q.is_plain else None for q in found), None], float)
+        found = [each if each and each.is_plain else None for each in found]
+        numbers = np.array(
+            [*(each and cells.worth(each, cells.PERCENT) for each in found), None], float
+        )
+        percents = np.array([*(each is not None and each.unit == "%" for each in found), False])
         if np.isnan(numbers).all():
             raise TableError(
                 f"{self.title} holds words, such as “{excerpt(self.words[0])}”, not numbers."
             )
-        return replace(self, values=numbers[self.places], words=())
+        return replace(self, values=numbers[self.places], words=(), percents=percents[self.places])
 
     @property
     def places(self) -> Indexes:
@@ -137,7 +148,7 @@ class Column:
             return ""
         if self.words:
             return self.words[int(value)]
-        return self.unit.form.replace("{}", number_text(value))
+        return self.spellings.get(value) or number_text(value)
 
     def cell(self, row: int) -> str:
         return self.text(self.values[row])

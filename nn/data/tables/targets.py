@@ -58,6 +58,8 @@ def likely_targets(table: Table, reasons: Sequence[str]) -> list[int]:
         signs = (
             4 * bool(re.fullmatch(f"{_SURE_NAMES}|{_END_NAMES}", names[index])),
             3 * bool(re.search(_OUTCOME_WORDS, names[index])),
+            3 * _is_money(table.columns[index]),
+            -5 * (2 * table.columns[index].missing > len(table)),
             2 * (index == usable[-1]),
             index == usable[0],
             _is_yes_or_no(table.columns[index]),
@@ -106,6 +108,10 @@ def _names(table: Table) -> list[str]:
 def _is_yes_or_no(column: Column) -> bool:
     is_pair = len(column.distinct) == 2
     return is_pair and {cells.key(column.text(value)) for value in column.distinct} in _YES_AND_NO
+
+
+def _is_money(column: Column) -> bool:
+    return column.unit not in ("", "%") and cells.Quantity(1, column.unit).is_plain
 
 
 def _has_fractions(column: Column) -> bool:

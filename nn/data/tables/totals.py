@@ -1,4 +1,4 @@
-"""The rows that a spreadsheet may end with: those whose numbers sum up the rows above."""
+"""The rows of a spreadsheet that are no data: those whose numbers sum up the rows above."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -11,15 +11,18 @@ import numpy as np
 from nn.arrays import Array
 from nn.data import cells
 from nn.data.tables.columns import Gatherer
+from nn.data.tables.table import Table
 
 MOST_SUMMARIES = 8
+_MOST_SUBTOTALS = 10_000
 _CELLS_LOOKED_AT, _COLUMNS_JUDGED = 60, 12
 _FEWEST_UNLABELLED = 5  # rows above; fewer add up to the next by chance
+_TOTAL = r"\b(sub)?totals?\b|\bsum\b|summe|gesamt|合计"
 
 Statistic = Callable[[Array], Any]
 # An ordinary row can hold a column's mean or its extreme, so those need a word as well.
 _NAMED: dict[str, tuple[Statistic, ...]] = {
-    r"\b(sub)?totals?\b|\bsum\b|summe|gesamt|合计": (np.sum, np.mean),
+    _TOTAL: (np.sum, np.mean),
     r"\b(average|avg|mean)\b|mittel|moyenne|m[eé]dia\b|promedio|平均": (np.mean,),
     r"\bmedian\b": (np.median,),
     r"\b(sd|std|stdev|deviation)\b": (np.std, partial(np.std, ddof=1)),
@@ -38,9 +41,18 @@ def count_summaries(tail: Sequence[list[str]], gatherers: Sequence[Gatherer]) ->
 
     def sums_up(row: list[str], between: Sequence[list[str]]) -> bool:
         row = row[:_CELLS_LOOKED_AT]
-        words = " ".join(cells.key(cell) for cell in row if not cells.any_quantity(cell))
-        named = [each for word, some in _NAMED.items() if re.search(word, words) for each in some]
         figures = [index for index, cell in enumerate(row) if cells.any_quantity(cell)]
+        # A word that other rows have too, such as "average" for a condition, is only a label.
+        words = " ".join(
+            cells.key(cell)
+            for index, cell in enumerate(row)
+            if index not in figures
+            and not gatherers[index].has_seen(cell)
+            and all(other[index] != cell for other in tail if other[:_CELLS_LOOKED_AT] != row)
+        )
+        named = [each for word, some in _NAMED.items() if re.search(word, words) for each in some]
+        if len(figures) == 1:  # one row or another has to hold these
+            named = [each for each in named if each not in (np.min, np.max, np.median)]
         agreeing = 0
         for index in figures[:_COLUMNS_JUDGED]:
             mark, above = column(index)
@@ -48,12 +60,32 @@ def count_summaries(tail: Sequence[list[str]], gatherers: Sequence[Gatherer]) ->
             values = np.append(above, [each.value for each in found if each])
             assert stated is not None
             agreeing += _agrees(stated.value, values, named)
-        return agreeing > 0 and 2 * agreeing >= len(figures[:_COLUMNS_JUDGED])
+        return 2 * agreeing > len(figures[:_COLUMNS_JUDGED])
 
     for count in range(len(tail), 0, -1):
         if all(sums_up(row, tail[:-count]) for row in tail[-count:]):
             return count
     return 0
+
+
+def subtotals_in(table: Table) -> frozenset[int]:
+    """The lines of rows that are called a total, and hold the sums of those since the last such."""
+    columns = table.columns[:_CELLS_LOOKED_AT]
+    is_called = np.zeros(len(table), bool)
+    for column in filter(None, (each if each.words else each.strays for each in columns[:3])):
+        says_so = [bool(re.search(_TOTAL, word.lower())) for word in column.words]
+        if any(says_so):
+            is_called |= np.array([*says_so, False])[column.places]
+    numbers = [column.values for column in columns if not column.words][:_COLUMNS_JUDGED]
+    found, start = set(), 0
+    for row in np.flatnonzero(is_called)[:_MOST_SUBTOTALS].tolist():
+        stated = [(each[row], each[start:row].astype(float)) for each in numbers]
+        stated = [(own, above[~np.isnan(above)]) for own, above in stated if not np.isnan(own)]
+        agreeing = sum(_agrees(float(own), above, [np.sum]) for own, above in stated)
+        if 2 * agreeing > len(stated):
+            found.add(int(table.lines[row]))
+        start = row + 1
+    return frozenset(found)
 
 
 def _agrees(stated: float, values: Array, named: list[Statistic]) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import date
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, NamedTuple
 from warnings import catch_warnings
 
@@ -28,6 +28,7 @@ _UNSAVED = re.compile(
 class _Oddities(NamedTuple):
     merged: list[tuple[int, int, int]]  # the column of each, and its first and last line
     unsaved: Counter[int]  # formulas with no value, by column
+    formats: dict[int, str]  # of the columns' first numbers
 
 
 class _Sheet(NamedTuple):
@@ -61,7 +62,8 @@ def workbook_rows(data: bytes, wanted: str | None) -> Rows:
             listed = first_few([excerpt(name) for name in names], 6)
             raise TableError(f"It has no sheet named “{excerpt(chosen)}”, only {listed}.")
         sheet = next(each for each in sheets if each.name == chosen)
-        merged, unsaved = sheet.oddities()
+        merged, unsaved, formats = sheet.oddities()
+    padding = {index: len(form) for index, form in formats.items() if re.fullmatch("0{4,}", form)}
     line = 0
 
     def rows() -> Iterator[Row]:
@@ -76,6 +78,9 @@ def workbook_rows(data: bytes, wanted: str | None) -> Rows:
             check_size(cells, 1)
             for row in some:
                 line += 1
+                for index, length in padding.items():  # as postcodes are shown
+                    if index < len(row) and row[index].isdecimal():
+                        row[index] = row[index].zfill(length)
                 yield line, row
 
     def progress() -> float:
@@ -83,17 +88,23 @@ def workbook_rows(data: bytes, wanted: str | None) -> Rows:
 
     is_guess = len(names) > 1 and not wanted
     notes = (f"Read the sheet “{excerpt(chosen)}”, one of {len(names)}.",) if is_guess else ()
-    return Rows(_unmerged(rows(), merged), progress, Options(sheet=chosen), notes, names, unsaved)
+    in_percent = frozenset(index for index, form in formats.items() if form.endswith("%"))
+    whole, decided = _unmerged(rows(), merged), Options(sheet=chosen)
+    return Rows(whole, progress, decided, notes, names, unsaved, in_percent=in_percent)
 
 
 def _filled(row: Iterable[object]) -> list[object]:
     return [cell for cell in row if cell not in (None, "")]
 
 
+def _is_figure(cell: object) -> bool:
+    return isinstance(cell, int | float)
+
+
 def _likeliest(starts: dict[str, list[list[object]]]) -> str:
     """The first sheet with rows of figures, and not just notes; failing that, the fullest."""
     for name, rows in starts.items():
-        figures = (len(row) > 1 and any(isinstance(c, int | float) for c in row) for row in rows)
+        figures = (len(row) > 1 and any(map(_is_figure, row)) for row in rows)
         if sum(figures) >= _FEWEST_ROWS:
             return name
     return max(starts, key=lambda name: sum(map(len, starts[name])))
@@ -125,19 +136,19 @@ def _xlsx(data: bytes) -> list[_Sheet]:
     def column(letters: bytes) -> int:
         return int(openpyxl.utils.column_index_from_string(letters.decode())) - 1
 
-    def oddities(path: str) -> _Oddities:
-        xml = archive.read(path)
+    def oddities(sheet: Any) -> _Oddities:  # noqa: ANN401
+        xml = archive.read(sheet._worksheet_path)
         merged = [(column(at), int(first), int(last)) for at, first, last in _MERGED.findall(xml)]
-        return _Oddities(merged, Counter(map(column, _UNSAVED.findall(xml))))
+        first_cells = chain.from_iterable(islice(sheet.iter_rows(), _ROWS_JUDGED))
+        formats = {c.column - 1: c.number_format for c in first_cells if _is_figure(c.value)}
+        return _Oddities(merged, Counter(map(column, _UNSAVED.findall(xml))), formats)
 
     sheets = []
     for sheet in book.worksheets:
         if sheet.sheet_state == "visible":
             height, rows = sheet.max_row or 0, partial(sheet.iter_rows, values_only=True)
             sheet.reset_dimensions()  # many programs state them wrongly
-            sheets.append(
-                _Sheet(sheet.title, height, rows, partial(oddities, sheet._worksheet_path))
-            )
+            sheets.append(_Sheet(sheet.title, height, rows, partial(oddities, sheet)))
     return sheets
 
 
@@ -156,9 +167,8 @@ def _xls(data: bytes) -> list[_Sheet]:
             yield [special[c.ctype](c.value) if c.ctype in special else c.value for c in row]
 
     def oddities(sheet: Any) -> _Oddities:  # noqa: ANN401
-        return _Oddities(
-            [(left, top + 1, end) for top, end, left, _ in sheet.merged_cells], Counter()
-        )
+        merged = [(left, top + 1, end) for top, end, left, _ in sheet.merged_cells]
+        return _Oddities(merged, Counter(), {})
 
     visible = (sheet for sheet in book.sheets() if not sheet.visibility)
     return [_Sheet(s.name, s.nrows, partial(rows, s), partial(oddities, s)) for s in visible]

@@ -29,10 +29,6 @@ from nn.lab.settings.suggestions import Choices, Resolved, resolve
 from nn.lab.state import BareModel, KeptFile, OwnTable, State
 
 _ONE_COLUMN = "It reads as one column, and training needs two. Is the separator right?"
-_PROSE = (
-    "It reads like prose, not a table. Training needs two columns or more of numbers, or of words "
-    "that repeat."
-)
 
 
 class Reading(NamedTuple):
@@ -98,8 +94,6 @@ class Sources:
                 table = yield from labelled(label, reading(self.uploads[file].read(), options))
                 if len(table.columns) == 1:
                     raise MisreadError(_ONE_COLUMN, table.preview)
-                if uploads.is_prose(table):
-                    raise MisreadError(_PROSE, table.preview)
                 found = Reading(table.preview, table)
             except MisreadError as error:
                 found = Reading(error.preview, None, str(error))

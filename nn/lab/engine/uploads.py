@@ -11,6 +11,7 @@ from nn.data import Dataset, Table, TableError
 from nn.data.cells import Notation
 from nn.data.encoding import Feature, Preparation
 from nn.data.tables import Column, Plan, guess_plan
+from nn.data.tables.dates import orders_of
 from nn.data.tables.roles import CATEGORY, DAY_FIRST, IGNORED, MONTH_FIRST, NUMBER
 from nn.lab.engine import build
 from nn.lab.engine.jobs import RefusalError
@@ -39,12 +40,12 @@ def is_prose(table: Table) -> bool:
     is_full_grid = not table.notes and not any(column.missing for column in table.columns)
 
     def holds_data(column: Column) -> bool:
-        """It is filled: with numbers, with words that repeat, or with single words."""
+        """It is filled: with numbers or dates, with words that repeat, or with single words."""
         filled = len(table) - column.missing
         repeats = len(column.distinct) <= _MOST_DISTINCT * filled
         is_terse = is_full_grid and not any(" " in word for word in column.words)
         is_filled = 2 * filled > len(table) or (filled > 2 and not table.notes)
-        return is_filled and (not column.words or repeats or is_terse)
+        return is_filled and (not column.words or repeats or is_terse or bool(orders_of(column)))
 
     others = [column for column in table.columns if not holds_data(column)]
     return len(table.columns) - len(others) < 2 and any(column.words for column in others)

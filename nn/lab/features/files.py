@@ -12,7 +12,7 @@ from nn.lab.context import Command, Lab, Outcome
 from nn.lab.engine import build, uploads
 from nn.lab.engine.jobs import Job, JobStatus, RefusalError, Upload
 from nn.lab.engine.sources import UnusableTableError, fetched_dataset, title_of
-from nn.lab.features.own_table import read_own, taken_up
+from nn.lab.features.own_table import read_again, read_own, taken_up
 from nn.lab.settings import links
 from nn.lab.settings.catalog import SOURCES
 from nn.lab.settings.suggestions import resolve
@@ -21,6 +21,11 @@ from nn.lab.transitions import restarted, with_tab
 from nn.lab.ui.formats import count
 from nn.lab.ui.screen import Screen
 from nn.model.file import FORMAT, MOST_BYTES
+
+_PROSE = (
+    "It reads like prose, not a table. Training needs two columns or more of numbers, or of words "
+    "that repeat."
+)
 
 
 def on_paste(lab: Lab, _: str, upload: Upload) -> Job[State | Outcome]:
@@ -67,7 +72,7 @@ def _read_as_linked(lab: Lab, file: KeptFile, options: Options) -> Job[OwnTable]
                 own = yield from read_own(lab, file, corrected)
                 if as_linked(lab, own, linked):
                     return own
-    return (yield from read_own(lab, file, options))
+    return (yield from read_again(lab, file, options))
 
 
 def _afresh(lab: Lab, own: OwnTable) -> State:
@@ -75,6 +80,8 @@ def _afresh(lab: Lab, own: OwnTable) -> State:
     if own.plan is None:
         reason = f"{title_of(own.file)} was not opened. {lab.sources.obstacle(own)}"
         raise UnusableTableError(reason, own)
+    if (table := lab.sources.reading(own).table) and uploads.is_prose(table):
+        raise UnusableTableError(f"{title_of(own.file)} was not opened. {_PROSE}", own)
     if own.plan.is_settled and not own.is_usable:
         reason = f"{title_of(own.file)} cannot be trained on as it is. {lab.sources.obstacle(own)}"
         raise UnusableTableError(reason, own)

@@ -41,6 +41,17 @@ def read_own(
     )
 
 
+def read_again(lab: Lab, file: KeptFile, given: Options) -> Job[OwnTable]:
+    """A new copy of the file in use, with the same columns, keeps its target, roles and codes."""
+    own, table = lab.state.table, lab.table
+    if own and own.plan and table and own.file.name == file.name:
+        again = replace(given, missing=own.options.missing)
+        read = (yield from lab.sources.read_table(file, again)).table
+        if read and read.names == table.names:
+            return (yield from read_own(lab, file, again, corrections.choices_in(table, own.plan)))
+    return (yield from read_own(lab, file, given))
+
+
 def _planned(lab: Lab, own: OwnTable, plan: Plan) -> OwnTable:
     own = replace(own, plan=plan)
     return replace(own, is_usable=plan.is_settled and not lab.sources.obstacle(own))
@@ -52,6 +63,7 @@ def taken_up(lab: Lab, own: OwnTable, is_new: bool = False) -> State:
     choices = {key: value for key, value in state.choices.items() if key not in ("x", "y")}
     if state.model:  # those were the model's choices, not the user's
         choices = {k: v for k, v in choices.items() if SETTINGS[k].effect is Effect.VIEW}
+        choices["dataset"] = OWN
     if is_new or lab.settings.dataset != OWN:
         choices = choose(choices, "dataset", OWN)
         state = selected(state, neuron=None, weight=None, columns_page=0)

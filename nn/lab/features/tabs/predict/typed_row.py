@@ -80,5 +80,5 @@ def _field(index: int, feature: Feature) -> Html:
     else:
         control = tag("input", type="text", autocomplete="off", placeholder="missing", **wiring)
     unit = feature.notation.unit
-    name = f"{feature.column} ({unit})" if unit not in ("", "%") else feature.column
+    name = f"{feature.column}, in {unit}" if unit not in ("", "%") else feature.column
     return tag("label.field", tag("span", excerpt(name, 80)), control)

@@ -27,7 +27,7 @@ class _Checking:
         self.survey: Survey | None = None
         self.fault, self.share = "", 0.0
         try:
-            self.batch = Batch(lab.sources.uploads[file].read(), lab.problem.preparation)
+            self.batch = _batch(lab, file)
             self._steps = self.batch.surveying()
         except TableError as error:
             self.fault = str(error)
@@ -45,6 +45,11 @@ class _Checking:
         return True
 
 
+def _batch(lab: Lab, file: KeptFile) -> Batch:
+    encoding = lab.state.table.options.encoding if lab.state.table else None
+    return Batch(lab.sources.uploads[file].read(), lab.problem.preparation, encoding)
+
+
 def _checking(lab: Lab, file: KeptFile) -> _Checking:
     return lab.memo("batch", (file, lab.problem.preparation), lambda: _Checking(lab, file))
 
@@ -58,7 +63,7 @@ def on_batch(lab: Lab, _: str, upload: Upload) -> Job[State]:
     try:
         check_bytes(file.size)
         yield from table_readers()
-        Batch(upload.read(), lab.problem.preparation)
+        _batch(lab, file)
     except (TableError, OSError) as error:
         if files.is_model(upload, error):
             return (yield from files.on_model(lab, "", upload))
@@ -109,7 +114,7 @@ def _summary(lab: Lab, file: KeptFile, checking: _Checking) -> Html:
         warnings.append(f"{flagged} flagged in the download. On line {line:,}, {problem}.")
     if survey.unanswered:
         warnings.append(
-            f"No answer for {formats.count(survey.unanswered, 'row')} with no usable cell."
+            f"No answer for {formats.count(survey.unanswered, 'row')} that cannot be read."
         )
     text = f"Predicted {done} of {name}, with the network of epoch {epoch:,}."
     return html(tag("p", text), (tag("p.warning", each) for each in warnings))

@@ -31,7 +31,7 @@ def _of_reading(table: Table, plan: Plan) -> Iterator[Content]:
         yield f"And {count(more, 'more note')} like these."
     for code, doubt in list(own_table.missing_code_doubts(table, plan).items())[:_MOST_NOTES]:
         yield doubt, " ", own_table.missing_code_button(code)
-    if units := [f"{excerpt(c.title)} ({c.unit.unit})" for c in table.columns if c.unit.unit]:
+    if units := [f"{excerpt(c.title)} ({c.unit})" for c in table.columns if c.unit]:
         yield f"Read as numbers with a unit: {listed(units)}."
     if any(column.percents is not None for column in table.columns):
         yield "A percentage is a share of 1, as in a spreadsheet: 45% is 0.45."
