@@ -119,7 +119,8 @@ class Gatherer:
         numbers, words = numbers_for(read), Counter({t: said[t] for t in said if t not in read})
         odd = Counter({t: n for t, n in words.items() if not cells.is_gap_among_numbers(t)})
         if self._nominal or not _is_numeric(numbers[~np.isnan(numbers)], odd, bool(words)):
-            if not self._nominal and odd and 4 * odd.total() < np.count_nonzero(~np.isnan(numbers)):
+            is_nearly_numbers = 4 * odd.total() < np.count_nonzero(~np.isnan(numbers))
+            if odd and is_nearly_numbers and unit.is_plain:
                 notes.append(f"{title}: read as labels, because of cells such as “{_first(odd)}”.")
             read = {text: each for text, each in found.items() if not each.unit}
             words = Counter({text: said[text] for text in said if text not in read})
