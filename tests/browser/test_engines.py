@@ -100,7 +100,7 @@ def test_it_trains_exports_shares_and_then_works_with_the_server_gone(
     assert (tab.number("test-loss"), tab.read("message", "textContent")) == (loss, "")
     (tmp_path / "t.csv").write_text(samples.as_csv(), "utf-8")
     tab.choose("upload", tmp_path / "t.csv").until("rows.dataset.value === '90'")
-    tab.rest().evaluate("document.querySelector('#offers button').click()")
+    tab.rest().evaluate("() => document.querySelector('#offers button').click()")
     assert tab.rest().click("train").number("test-score") > 0.9
     loss = tab.number("test-loss")
     assert tab.click("undo").number("epoch") == 0

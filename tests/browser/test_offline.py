@@ -51,7 +51,7 @@ def test_all_that_the_page_offers_works_with_no_network(visit, tmp_path):
     lab.click("paste")
     lab["pasted"].fill(samples.as_csv())
     lab.page.get_by_role("button", name="Use this table").click()
-    assert lab.wait().train().number("rows") == 90
+    assert lab.wait().select("target", "5").train().number("rows") == 90
     lab["help-button"].click()
     with lab.page.context.expect_page() as opened:
         lab.page.get_by_role("link", name="Credits and licences").click()

@@ -45,7 +45,7 @@ def test_a_table_is_previewed_trained_on_and_its_words_stay_text(trained):
     ]  # fmt: skip
     expect(lab["report"]).to_contain_text("Filled gaps with the training rows' median: 6 in 温度")
     expect(lab["data-legend"]).to_contain_text("<i>cold</i>")
-    expect(lab["overlay"]).to_contain_text('<b>: """')
+    expect(lab.tab("network")["overlay"]).to_contain_text('<b>: """')
     lab.select("role-3", "ignored").select("target", "1").train()
     expect(lab["test-score-label"]).to_have_text("Test R²")
     assert (lab.number("rows"), lab.number("test-score") > 0.8) == (84, True)

@@ -77,10 +77,10 @@ def test_a_perceptron_stops_when_it_has_converged(lab):
 def test_the_form_writes_the_link_and_the_link_fills_the_form(lab):
     lab.open("dataset=moons").type("set-layers", "5, 3").select("set-activation", "relu")
     lab.select("set-optimizer", "momentum").type("set-rate", "0,04").type("set-batch", "full")
-    link = lab.page.url.partition("#")[2]
-    assert link == (
+    link = (
         "dataset=moons&model=mlp&layers=5,3&activation=relu&optimizer=momentum&rate=0.04&batch=full"
     )
+    expect(lab.page).to_have_url(f"{lab.site.url}#{link}")  # which may wait for its turn
     lab.open("").open(link + "&seed=abc&tint=red&epochs")
     for key, value in {"layers": "5,3", "activation": "relu", "rate": "0.04", "seed": "1"}.items():
         expect(lab[f"set-{key}"]).to_have_value(value)
