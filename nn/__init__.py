@@ -5,16 +5,17 @@ To learn from it, read: activations, network, losses, backprop, optimizers, trai
 
 from nn import data, recipes
 from nn.activations import Activation, identity, relu, sigmoid, softmax, step, tanh, winner
-from nn.arrays import one_hot
+from nn.arrays import balanced_weights, classes_of, one_hot
 from nn.checks import DivergedError
 from nn.data import TableError, read_table
 from nn.initializers import constant, glorot, he, mlp, perceptron, uniform
 from nn.linear import least_squares, proved_inseparable
 from nn.losses import Loss, cross_entropy, perceptron_loss, squared_error
-from nn.metrics import classes_of, evaluate
+from nn.metrics import evaluate
 from nn.model import Model, ModelError, load_model
 from nn.network import Layer, Network
 from nn.optimizers import Optimizer, adam, freeze, lagged_momentum, momentum, sgd
+from nn.schedules import cosine_decay, step_decay
 from nn.training import Update, fit, train
 
 __all__ = [
@@ -29,8 +30,10 @@ __all__ = [
     "TableError",
     "Update",
     "adam",
+    "balanced_weights",
     "classes_of",
     "constant",
+    "cosine_decay",
     "cross_entropy",
     "data",
     "evaluate",
@@ -56,6 +59,7 @@ __all__ = [
     "softmax",
     "squared_error",
     "step",
+    "step_decay",
     "tanh",
     "train",
     "uniform",

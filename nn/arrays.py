@@ -39,3 +39,16 @@ def one_hot(classes: ArrayLike, count: int) -> Array:
     if not np.isin(numbers, np.arange(count)).all():
         raise ValueError(f"classes must be whole numbers from 0 to {count - 1}")
     return np.eye(count)[numbers.astype(np.intp)]
+
+
+def classes_of(outputs: Array, threshold: float = 0.5) -> Indexes:
+    """Class numbers for (samples, outputs): above the threshold for one, else the largest."""
+    chosen = outputs[:, 0] > threshold if outputs.shape[1] == 1 else outputs.argmax(axis=1)
+    return np.asarray(chosen, dtype=np.intp)
+
+
+def balanced_weights(classes: ArrayLike) -> Array:
+    """For `Loss.weighted`, so that all classes count alike. They average 1 over the rows."""
+    counts = np.bincount(np.asarray(classes, np.intp))
+    weights: Array = counts.sum() / (np.count_nonzero(counts) * np.maximum(counts, 1))
+    return weights

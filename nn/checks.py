@@ -77,9 +77,9 @@ def checked_samples(
             f"targets must have the shape {shape} for {shape[0]} samples and {shape[1]} outputs, "
             f"not {wanted.shape}{hint}"
         )
-    if loss is perceptron_loss and not np.isin(wanted, (0, 1)).all():
+    if loss.plain is perceptron_loss and not np.isin(wanted, (0, 1)).all():
         raise ValueError(f"{loss} needs targets that are 0 or 1")
-    if loss is cross_entropy and (wanted.min() < 0 or wanted.max() > 1):
+    if loss.plain is cross_entropy and (wanted.min() < 0 or wanted.max() > 1):
         raise ValueError(f"{loss} needs targets between 0 and 1")
     output = network.layers[-1].activation
     if output in (softmax, winner) and not np.allclose(wanted.sum(axis=1), 1):

@@ -1,11 +1,15 @@
 """What can be known about a single layer without training it."""
 
+from collections import deque
+from collections.abc import Generator, Sequence
 from itertools import combinations
 
 import numpy as np
 
-from nn.activations import identity
+from nn.activations import Activation, identity
 from nn.arrays import Array, Indexes
+from nn.backprop import backward
+from nn.losses import Loss
 from nn.network import Layer, Network
 
 _ROUNDING = 1e-10
@@ -16,6 +20,54 @@ def least_squares(inputs: Array, targets: Array, bias: bool = True) -> Network:
     columns = _with_ones(inputs) if bias else inputs
     matrix = np.linalg.lstsq(columns, targets.reshape(len(inputs), -1), rcond=None)[0].T
     return Network([Layer.from_matrix(matrix, identity) if bias else Layer(matrix, None, identity)])
+
+
+def fitting_linear(
+    inputs: Array, targets: Array, output: Activation, loss: Loss, most_steps: int = 200
+) -> Generator[None, None, Network]:
+    """Ridge or logistic regression, with a penalty of ½ w² on the summed loss. It pauses after
+    each pass over the rows, and returns the layer.
+    """
+    start = Network(
+        [Layer(np.zeros((targets.shape[1], inputs.shape[1])), [0] * targets.shape[1], output)]
+    )
+    penalty = ~start.is_bias / len(inputs)
+
+    def measured(parameters: Array) -> tuple[float, Array]:
+        network = start.with_parameters(parameters)
+        passes = network.forward(inputs)
+        value = loss.value(output, passes[-1], targets) + penalty @ parameters**2 / 2
+        return float(value), backward(network, passes, targets, loss)[1] + penalty * parameters
+
+    at, memory, length = start.parameters, deque[tuple[Array, Array]](maxlen=10), 1.0
+    value, slope = measured(at)
+    for _ in range(most_steps):
+        if np.abs(slope).max() < 1e-6:
+            break
+        step = -length * _against_curvature(slope, memory)
+        next_value, next_slope = measured(at + step)
+        if next_value <= value + 1e-4 * (step @ slope):
+            if step @ (next_slope - slope) > 0:
+                memory.append((step, next_slope - slope))
+            at, value, slope, length = at + step, next_value, next_slope, 1.0
+        else:
+            length /= 3
+        yield
+    return start.with_parameters(at)
+
+
+def _against_curvature(slope: Array, memory: Sequence[tuple[Array, Array]]) -> Array:
+    """L-BFGS: the slope over the curvature, as the last steps and their slopes show it."""
+    shares = []
+    for step, change in reversed(memory):
+        shares.append(step @ slope / (step @ change))
+        slope = slope - shares[-1] * change
+    if memory:
+        step, change = memory[-1]
+        slope = slope * (step @ change) / (change @ change)
+    for (step, change), share in zip(memory, reversed(shares), strict=True):
+        slope = slope + step * (share - change @ slope / (step @ change))
+    return slope
 
 
 def proved_inseparable(inputs: Array, classes: Indexes, bias: bool = True) -> bool:

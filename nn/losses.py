@@ -1,13 +1,13 @@
 """How wrong the outputs y are against the targets t, and the delta that starts backpropagation."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 import numpy as np
 
 from nn.activations import Activation, sigmoid, softmax
-from nn.arrays import Array
+from nn.arrays import Array, classes_of
 from nn.network import Pass
 
 # (output activation, its layer's pass, targets) → a number for each sample and output
@@ -22,6 +22,21 @@ class Loss:
     terms: Formula
     delta: Formula
     suits: Callable[[Activation], bool]
+    weighing: "tuple[Loss, tuple[float, ...]] | None" = None  # what `weighted` made it from
+
+    @property
+    def plain(self) -> "Loss":
+        return self.weighing[0] if self.weighing else self
+
+    def weighted(self, class_weights: Sequence[float]) -> "Loss":
+        """With each sample counting as much as its class's weight."""
+        weights, plain = np.array(class_weights, float), self.plain
+
+        def weighing(formula: Formula) -> Formula:
+            return lambda f, last, t: formula(f, last, t) * weights[classes_of(t), None]
+
+        terms, delta = weighing(plain.terms), weighing(plain.delta)
+        return replace(plain, terms=terms, delta=delta, weighing=(plain, tuple(weights.tolist())))
 
     def value(self, activation: Activation, last: Pass, targets: Array) -> float:
         """E, summed over the outputs and averaged over the samples."""

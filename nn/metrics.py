@@ -1,14 +1,15 @@
 """Reading a network's answers, and scoring them."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nn.activations import Activation, identity, relu, tanh
-from nn.arrays import Array, Indexes
+from nn.activations import Activation, identity, relu, sigmoid, softmax, tanh
+from nn.arrays import Array, Indexes, classes_of
 from nn.checks import checked_samples
-from nn.losses import Loss, squared_error
+from nn.losses import Loss, cross_entropy, squared_error
 from nn.network import Network, Pass
 
 _SUM_AT_HALF = {identity: 0.5, relu: 0.5, tanh: float(np.arctanh(0.5))}
@@ -20,20 +21,15 @@ class Result(NamedTuple):
     mistakes: int  # always 0 for regression
 
 
-def classes_of(outputs: Array) -> Indexes:
-    """Class numbers for (samples, outputs): above ½ for one output, else the largest."""
-    chosen = outputs[:, 0] > 0.5 if outputs.shape[1] == 1 else outputs.argmax(axis=1)
-    return np.asarray(chosen, dtype=np.intp)
-
-
-def margins(activation: Activation, last: Pass) -> Array:
+def margins(activation: Activation, last: Pass, threshold: float = 0.5) -> Array:
     """(samples, classes): how far each class leads its nearest rival, negative when it trails.
 
-    These are differences of sums, which cross zero smoothly even where the output jumps.
+    These are differences of sums, which cross zero smoothly even where the output jumps. The
+    `threshold` is for one sigmoid output.
     """
     sums = last.sums
     if sums.shape[1] == 1:
-        lead = sums - _SUM_AT_HALF.get(activation, 0.0)
+        lead = sums - _SUM_AT_HALF.get(activation, math.log(threshold / (1 - threshold)))
         return np.hstack([-lead, lead])
     rivals = [np.delete(sums.T, own, axis=0).max(axis=0) for own in range(sums.shape[1])]
     leads: Array = sums - np.column_stack(rivals)
@@ -53,22 +49,48 @@ def evaluate(
     targets: ArrayLike,
     loss: Loss = squared_error,
     *,
-    regression: bool = False,
+    regression: bool | None = None,
 ) -> Result:
-    """The loss (without any penalty), the score and the mistakes on some samples."""
+    """The loss (without any penalty), the score and the mistakes on some samples.
+
+    Unless `regression` says, targets that stand for classes get an accuracy, and others an R².
+    """
     rows, wanted = checked_samples(network, inputs, targets, loss)
-    last = network.forward(rows)[-1]
-    return result_of(network.layers[-1].activation, last, wanted, loss, regression)
+    activation, last = network.layers[-1].activation, network.forward(rows)[-1]
+    is_for_classes = (
+        activation.slope is None or activation is softmax or loss.plain is cross_entropy
+    )
+    are_classes = is_for_classes or _are_classes(wanted)
+    if regression is False and not are_classes:
+        raise ValueError("these targets are not classes, so they have no accuracy")
+    if regression or not are_classes:
+        return result_of(activation, last, wanted, loss, regression=True)
+    is_signed = wanted.min() < 0 and activation is not sigmoid  # as −1 and 1 are
+    return result_of(activation, last, wanted, loss, False, threshold=0 if is_signed else 0.5)
+
+
+def _are_classes(targets: Array) -> bool:
+    """One value for yes and one for no, such as 1 and 0, 1 and −1, or 0.99 and 0.01."""
+    values = np.unique(targets)
+    if len(values) == 1:
+        return bool(values[0] in (-1, 0, 1))
+    low, high = values[0], values[-1]
+    return len(values) == 2 and -1 <= low <= 0.25 and 0.75 <= high <= 1
 
 
 def result_of(
-    activation: Activation, last: Pass, targets: Array, loss: Loss, regression: bool
+    activation: Activation,
+    last: Pass,
+    targets: Array,
+    loss: Loss,
+    regression: bool,
+    threshold: float = 0.5,
 ) -> Result:
     """`evaluate`, from a forward pass that has been made."""
     value = loss.value(activation, last, targets)
     if regression:
         return Result(value, r_squared(last.outputs, targets), 0)
-    mistakes = int(np.count_nonzero(classes_of(last.outputs) != classes_of(targets)))
+    mistakes = int(np.count_nonzero(classes_of(last.outputs, threshold) != classes_of(targets)))
     return Result(value, (len(targets) - mistakes) / len(targets), mistakes)
 
 

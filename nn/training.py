@@ -12,6 +12,7 @@ from nn.checks import LARGEST_NORM, DivergedError, check_trainable, checked_samp
 from nn.losses import Loss, squared_error
 from nn.network import Layer, Network, Pass
 from nn.optimizers import Optimizer, sgd
+from nn.schedules import Schedule
 
 _DEFAULT_OPTIMIZER = sgd(0.5)
 
@@ -66,6 +67,7 @@ def train(
     l2: float = 0,
     seen: int = 0,
     state: object = None,
+    schedule: Schedule | None = None,
     piece_size: int | None = None,
 ) -> Iterator[Update]:
     """Yield a record of each update. A `batch_size` of None is the full batch.
@@ -103,6 +105,8 @@ def train(
             if l1 or l2:
                 gradient += penalty_gradient(before.parameters * is_weight, l1, l2)
             change, state = optimizer.update(gradient, state)
+            if schedule:
+                change = change * schedule(seen // len(x))
             after = before.moved(change)
             if not after.parameters.dot(after.parameters) < LARGEST_NORM**2:  # NaN fails too
                 raise DivergedError(before, optimizer, l2)
