@@ -1,7 +1,9 @@
 """A table of numbers and the thing to predict, in their own units and words."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -67,6 +69,14 @@ class Dataset:
 
     def __len__(self) -> int:
         return len(self.targets)
+
+    @cached_property
+    def digest(self) -> str:
+        """Tells these rows, in this order, from any others. None can be read back from it."""
+        digest = hashlib.sha256(repr((self.categories, self.classes)).encode(errors="replace"))
+        for part in (self.features, self.targets):
+            digest.update(np.ascontiguousarray(part).data)
+        return digest.hexdigest()[:16]
 
     @property
     def place_name(self) -> str:

@@ -11,8 +11,10 @@ from numpy.typing import NDArray
 from nn.arrays import Array
 from nn.data.cells import Notation
 
-SCALINGS = ("standard", "range", "shared", "none")
+SCALINGS = ("standard", "robust", "range", "shared", "none")
 _BLOCK_CELLS = 500_000
+_ROWS_FOR_QUARTILES = 20_000
+_CLIP = 3.0
 
 
 class Term(NamedTuple):
@@ -50,14 +52,15 @@ class Feature(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Scaler:
-    """(value − centre) / spread, for each column."""
+    """z = (value − centre) / spread, for each column; and with a `clip` c, z / √(1 + (z/c)²)."""
 
     centre: Array
     spread: Array
+    clip: float = 0
 
     @classmethod
     def fit(cls, columns: Array, method: str) -> "Scaler":
-        """To mean 0 and deviation 1, to −1…1, by one `shared` factor, or not at all."""
+        """To mean 0 and deviation 1, by the quartiles, to −1…1, by one factor, or not at all."""
         if method not in SCALINGS:
             raise ValueError(f"scaling must be one of {', '.join(SCALINGS)}, not {method!r}")
         zeros, ones = np.zeros(columns.shape[1]), np.ones(columns.shape[1])
@@ -66,6 +69,11 @@ class Scaler:
         if method == "shared":
             return cls(zeros, ones * (max(columns.max(), -columns.min()) or 1))
         low, high = columns.min(axis=0), columns.max(axis=0)
+        if method == "robust":
+            some = columns[:: 1 + len(columns) // _ROWS_FOR_QUARTILES]
+            lower, median, upper = np.percentile(some, (25, 50, 75), axis=0)
+            spread = np.where(upper > lower, upper - lower, (high - low) / 2)
+            return cls(median, np.where(spread > 0, spread, 1), _CLIP)
         if method == "range":
             centre, spread = (low + high) / 2, (high - low) / 2
         else:
@@ -83,9 +91,12 @@ class Scaler:
             columns -= self.centre
         if (self.spread != 1).any():
             columns /= self.spread
+        for block in blocks(*columns.shape) if self.clip else ():
+            columns[block] /= np.hypot(1, columns[block] / self.clip)
         return columns
 
     def undo(self, columns: Array) -> Array:
+        """For targets, which are never clipped."""
         return columns * self.spread + self.centre
 
 

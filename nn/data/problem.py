@@ -35,6 +35,7 @@ class Problem:
     preparation: Preparation
     train: Samples
     test: Samples
+    validation: Samples  # held back from training, to choose by
     _kept: dict[str, tuple[object, Any]] = field(default_factory=dict, repr=False)
 
     def kept(self, name: str, key: object, make: Callable[[], T]) -> T:
@@ -73,6 +74,11 @@ class Problem:
         """The test rows or, if none are held out, the training rows."""
         return self.test if len(self.test.rows) else self.train
 
+    @property
+    def choosing(self) -> Samples:
+        """The validation rows or, if there are none, the training rows. Never the test rows."""
+        return self.validation if len(self.validation.rows) else self.train
+
     @cached_property
     def constant_inputs(self) -> list[str]:
         """The names of inputs that are the same in every training row, and so teach nothing."""
@@ -90,57 +96,79 @@ def prepare(
     *,
     preparation: Preparation | None = None,
     refuse: bool = True,
+    validation_share: float = 0,
+    rows: tuple[Indexes, Indexes] | None = None,
 ) -> Problem:
     """Split, fill, encode and scale; test rows affect none of it.
 
     A saved model brings its own `preparation`. Without `refuse`, data that cannot train is let
-    through, so that it can still be drawn.
+    through, so that it can still be drawn. The `validation_share` is of the training rows. `rows`
+    are those to train and to test on, in place of a random split.
     """
     if refuse and dataset.obstacle:
         raise ValueError(dataset.obstacle)
-    train_rows, test_rows = split(dataset, train_share, seed)
+    train_rows, test_rows = rows or split(dataset, train_share, seed)
+    train_rows, validation_rows = _parted(dataset, train_rows, 1 - validation_share, [seed, 3])
     encoder = preparation.encoder if preparation else _fit_encoder(dataset, train_rows, terms)
     features, count = _renumbered(dataset, encoder, bool(preparation)), len(dataset.classes)
     targets = dataset.targets[:, None]
-    train, test = (_encoded(encoder, features, rows) for rows in (train_rows, test_rows))
+    every = train_rows, test_rows, validation_rows
+    encoded = [_encoded(encoder, features, some) for some in every]
     if preparation is None:
-        scaler, flags = Scaler.fit(train, scaling), encoder.is_flag
+        scaler, flags = Scaler.fit(encoded[0], scaling), encoder.is_flag
         preparation = Preparation(
             encoder,
-            Scaler(np.where(flags, 0, scaler.centre), np.where(flags, 1, scaler.spread)),
+            Scaler(
+                np.where(flags, 0, scaler.centre), np.where(flags, 1, scaler.spread), scaler.clip
+            ),
             dataset.target_name,
             dataset.classes,
             _target_scaler(targets[train_rows], count, scaling),
             dataset.file_columns,
         )
     parts = []
-    for rows, inputs in ((train_rows, train), (test_rows, test)):
+    for some, inputs in zip(every, encoded, strict=True):
         preparation.input_scaler.apply_in_place(inputs)
-        wanted = one_hot(targets[rows, 0], count) if count > 2 else targets[rows]
-        parts.append(Samples(rows, inputs, preparation.target_scaler.apply_in_place(wanted)))
-    return Problem(dataset, features, preparation, parts[0], parts[1])
+        wanted = one_hot(targets[some, 0], count) if count > 2 else targets[some]
+        parts.append(Samples(some, inputs, preparation.target_scaler.apply_in_place(wanted)))
+    return Problem(dataset, features, preparation, parts[0], parts[1], parts[2])
 
 
 def split(dataset: Dataset, train_share: float, seed: int) -> tuple[Indexes, Indexes]:
     """Training and test rows, in order. Each class is split alike and keeps a row in training."""
-    if not 0 < train_share <= 1:
-        raise ValueError(f"train_share must be above 0 and at most 1, not {train_share}")
-    in_training = np.zeros(len(dataset), dtype=bool)
-    if dataset.held_out:
-        in_training[: -dataset.held_out] = True
-    else:
-        random = np.random.default_rng([seed, 2])
-        groups = dataset.targets if dataset.classes else np.zeros(len(dataset))
-        for group in np.unique(groups):
-            rows = random.permutation(np.flatnonzero(groups == group))
-            in_training[rows[: max(1, round(train_share * len(rows)))]] = True
-    return np.flatnonzero(in_training), np.flatnonzero(~in_training)
+    rows = np.arange(len(dataset))
+    parts = _parted(dataset, rows, train_share, [seed, 2])
+    return (rows[: -dataset.held_out], rows[-dataset.held_out :]) if dataset.held_out else parts
+
+
+def folds(dataset: Dataset, rows: Indexes, count: int, seed: int) -> list[tuple[Indexes, Indexes]]:
+    """For cross-validation: each row is tested on once, and classes are dealt out evenly."""
+    shuffled = np.random.default_rng([seed, 4]).permutation(rows)
+    if dataset.classes:
+        shuffled = shuffled[np.argsort(dataset.targets[shuffled], kind="stable")]
+    fold = np.arange(len(rows)) % count
+    return [(np.sort(shuffled[fold != n]), np.sort(shuffled[fold == n])) for n in range(count)]
+
+
+def _parted(
+    dataset: Dataset, rows: Indexes, share: float, seed: list[int]
+) -> tuple[Indexes, Indexes]:
+    if not 0 < share <= 1:
+        raise ValueError(f"train_share must be above 0 and at most 1, not {share}")
+    if share == 1:
+        return rows, rows[:0]
+    random, is_kept = np.random.default_rng(seed), np.zeros(len(rows), dtype=bool)
+    groups = dataset.targets[rows] if dataset.classes else np.zeros(len(rows))
+    for group in np.unique(groups):
+        members = random.permutation(np.flatnonzero(groups == group))
+        is_kept[members[: max(1, round(share * len(members)))]] = True
+    return rows[is_kept], rows[~is_kept]
 
 
 def _target_scaler(targets: Array, classes: int, scaling: str) -> Scaler:
     if classes:
         return Scaler.fit(np.empty((0, classes if classes > 2 else 1)), "none")
-    return Scaler.fit(targets, scaling)
+    return Scaler.fit(targets, "standard" if scaling == "robust" else scaling)
 
 
 def _fit_encoder(dataset: Dataset, rows: Indexes, terms: Sequence[str]) -> Encoder:

@@ -1,10 +1,12 @@
 """The model file: plain JSON, documented in docs/model-file.md."""
 
 import json
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import numpy as np
 
+from nn.activations import sigmoid
 from nn.arrays import Array, finite
 from nn.checks import LARGEST_NORM
 from nn.data.cells import Notation
@@ -22,17 +24,28 @@ class ModelError(ValueError):
     """A file is not a model that this version can open. The message says why."""
 
 
-def write(network: Network, preparation: Preparation, settings: str, epoch: int) -> str:
+def write(
+    network: Network,
+    preparation: Preparation,
+    settings: str,
+    epoch: int,
+    threshold: float,
+    digest: str,
+) -> str:
     def scaler(scaler: Scaler) -> dict[str, object]:
         return {"centre": scaler.centre.tolist(), "spread": scaler.spread.tolist()}
 
     features = [_entry(feature) for feature in preparation.features]
-    is_plain = not any(entry.keys() - set(_VERSION_1_KEYS) for entry in features)
+    clip = preparation.input_scaler.clip
+    given = {"threshold": threshold != 0.5 and threshold, "clip": clip, "digest": digest}
+    newer = {key: value for key, value in given.items() if value}
+    is_plain = not newer and not any(entry.keys() - set(_VERSION_1_KEYS) for entry in features)
     document = {
         "format": FORMAT,
         "version": 1 if is_plain else VERSION,  # so that older programs open all that they can
         "settings": settings,
         "epoch": epoch,
+        **newer,
         "features": features,
         "terms": preparation.encoder.terms,
         "input_scaling": scaler(preparation.input_scaler),
@@ -60,7 +73,7 @@ def _entry(feature: Feature) -> dict[str, object]:
     return entry | ({"usual": feature.usual} if feature.usual else {})
 
 
-def read(data: bytes) -> tuple[Network, Preparation, str, int]:
+def read(data: bytes) -> tuple[Network, Preparation, str, int, float, str]:
     try:
         document = json.loads(data)
     except (ValueError, RecursionError):
@@ -84,7 +97,7 @@ def read(data: bytes) -> tuple[Network, Preparation, str, int]:
         raise ModelError(f"The model file is damaged: {error}.") from None
 
 
-def _parts(document: dict[str, Any]) -> tuple[Network, Preparation, str, int]:
+def _parts(document: dict[str, Any]) -> tuple[Network, Preparation, str, int, float, str]:
     network = Network(
         Layer(layer["weights"], layer["bias"], BY_NAME[layer["activation"]])
         for layer in _typed(document["layers"], list, "layers")
@@ -93,9 +106,14 @@ def _parts(document: dict[str, Any]) -> tuple[Network, Preparation, str, int]:
     features = tuple(map(_feature, _typed(document["features"], list, "features")))
     encoder = Encoder(features, _words(document["terms"], "terms"))
     classes, (inputs, *_, outputs) = _words(document["classes"], "classes"), network.sizes
+    given = [document.get("threshold", 0.5), document.get("clip", 0)]
+    threshold, clip = _numbers(given, 2, "threshold and clip").tolist()
+    _require(0 < threshold < 1 and clip >= 0, "its threshold or its clip is out of range")
+    has_one_chance = len(classes) == 2 and network.layers[-1].activation is sigmoid
+    _require(threshold == 0.5 or has_one_chance, "only one sigmoid output can have a threshold")
     preparation = Preparation(
         encoder,
-        _scaler(document["input_scaling"], inputs),
+        replace(_scaler(document["input_scaling"], inputs), clip=clip),
         _words([document["target"]], "target")[0],
         classes,
         _scaler(document["target_scaling"], outputs),
@@ -107,7 +125,10 @@ def _parts(document: dict[str, Any]) -> tuple[Network, Preparation, str, int]:
     _require(fits, "its classes do not match its last layer")
     epoch = _typed(document["epoch"], int, "epoch")
     _require(0 <= epoch < 10**9, "its epoch is out of range")
-    return network, preparation, _words([document["settings"]], "settings")[0], epoch
+    (settings,), (digest,) = (
+        _words([document.get(key, "")], key) for key in ("settings", "digest")
+    )
+    return network, preparation, settings, epoch, threshold, digest
 
 
 def _feature(entry: dict[str, Any]) -> Feature:

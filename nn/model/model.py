@@ -9,10 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nn.activations import sigmoid, softmax
-from nn.arrays import Array
+from nn.arrays import Array, classes_of
 from nn.data.encoding import Preparation, blocks
 from nn.data.tables import Table
-from nn.metrics import classes_of
 from nn.model import file
 from nn.model.inputs import Inputs, as_written, cells_of, places_in, read_columns
 from nn.network import Network
@@ -30,6 +29,8 @@ class Model:
     preparation: Preparation
     settings: str = ""  # the page's, as in a link
     epoch: int = 0
+    threshold: float = 0.5  # of two classes, the second is answered above this chance
+    digest: str = ""  # of the table's rows that `settings` split
 
     def predict(self, rows: Table | Sequence[Sequence[Any] | Mapping[str, Any]]) -> list[Any]:
         """A label or a number for each row. A row lists its cells in order, or by name.
@@ -108,10 +109,13 @@ class Model:
         chances = outputs if activation is softmax else None
         if activation is sigmoid and len(classes) == 2:
             chances = np.hstack([1 - outputs, outputs])
-        return Predictions([classes[index] for index in classes_of(outputs).tolist()], chances, {})
+        answers = classes_of(outputs, self.threshold).tolist()
+        return Predictions([classes[index] for index in answers], chances, {})
 
     def to_json(self) -> str:
-        return file.write(self.network, self.preparation, self.settings, self.epoch)
+        return file.write(
+            self.network, self.preparation, self.settings, self.epoch, self.threshold, self.digest
+        )
 
     def save(self, path: str | Path) -> None:
         Path(path).write_text(self.to_json(), "utf-8")

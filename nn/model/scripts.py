@@ -35,7 +35,8 @@ def encode(row):
             x += [float(value == index) for index in range(len(categories))]
         else:
             x.append(typical if math.isnan(value) else value)
-{terms}    return [(value - centre) / spread for value, centre, spread in zip(x, CENTRE, SPREAD)]
+{terms}    x = [(value - centre) / spread for value, centre, spread in zip(x, CENTRE, SPREAD)]
+    return {clipped}
 
 
 {network}
@@ -66,7 +67,7 @@ def numpy_script(model: Model) -> str:
         lines.append(f"    x = {ACTIVATIONS[layer.activation.name].numpy}")
     network = "\n".join([*lines, "    return x"])
     call = "network(np.array([encode(row) for row in rows]))"
-    return _script(model, "NumPy", "import numpy as np", network, call, "0.5")
+    return _script(model, "NumPy", "import numpy as np", network, call, repr(model.threshold))
 
 
 def torch_script(model: Model) -> str:
@@ -97,7 +98,7 @@ def torch_script(model: Model) -> str:
         ]
     )
     call = "network()(tensor([encode(row) for row in rows])).detach()"
-    threshold = "0" if model.network.layers[-1].activation.name == "step" else "0.5"
+    threshold = "0" if model.network.layers[-1].activation.name == "step" else repr(model.threshold)
     return _script(model, "PyTorch", "import torch", network, call, threshold)
 
 
@@ -129,6 +130,7 @@ def _script(
         lines.append(f"W{number} = [\n{rows}]")
         if layer.bias is not None:
             lines.append(f"B{number} = {layer.bias.tolist()}")
+    clip = preparation.input_scaler.clip
     terms = ", ".join(TERMS[term].code for term in preparation.encoder.terms)
     return _SCRIPT.format(
         sizes="-".join(map(str, model.network.sizes)),
@@ -136,6 +138,7 @@ def _script(
         imports=imports,
         cells=Path(cells.__file__).read_text("utf-8").split('"""', 2)[2].lstrip(),
         terms=f"    x = [{terms}]\n" if terms else "",
+        clipped=f"[z / math.hypot(1, z / {clip!r}) for z in x]" if clip else "x",
         network=network,
         call=call,
         answer=answer,
