@@ -6,11 +6,13 @@
 from nn.plots.activation import ActivationPlot
 from nn.plots.agreement import AgreementPlot
 from nn.plots.base import Plot, Sheet
+from nn.plots.boundaries import BoundariesPlot
 from nn.plots.data import DataPlot
 from nn.plots.hidden import HiddenPlot
 from nn.plots.history import Curve, HistoryPlot
 from nn.plots.images import Gallery, PadPlot
 from nn.plots.network import NetworkPlot
+from nn.plots.ranking import RankingPlot
 from nn.plots.theme import DARK, LIGHT, Theme
 
 __all__ = [
@@ -18,6 +20,7 @@ __all__ = [
     "LIGHT",
     "ActivationPlot",
     "AgreementPlot",
+    "BoundariesPlot",
     "Curve",
     "DataPlot",
     "Gallery",
@@ -26,6 +29,7 @@ __all__ = [
     "NetworkPlot",
     "PadPlot",
     "Plot",
+    "RankingPlot",
     "Sheet",
     "Theme",
 ]

@@ -6,9 +6,9 @@ import numpy as np
 from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch
 
-from nn.arrays import Array
+from nn.arrays import Array, classes_of
 from nn.data import Problem
-from nn.metrics import classes_of, margins
+from nn.metrics import margins
 from nn.network import Network
 from nn.plots.base import Sheet
 from nn.plots.grid import Field, Plane, plane_of
@@ -51,6 +51,7 @@ class DataPlot(MapPlot):
         ringed: int | None = None,
         crossed: bool = False,
         quick: bool = False,
+        threshold: float = 0.5,
     ) -> Self:
         """`neuron` shows that neuron instead, `rival` is dashed, and row `ringed` is circled.
 
@@ -67,7 +68,7 @@ class DataPlot(MapPlot):
             self.shade_heat(field.xs, field.ys, neuron_heat(problem, network, field, neuron))
         else:
             self._shade_answers(
-                problem, network, field if quick else plane.fine_field(network), hard
+                problem, network, field if quick else plane.fine_field(network), hard, threshold
             )
         self._draw_curves(problem, plane, network if is_curve else None, neuron, rival)
         leads: Array = np.empty((0, 0))
@@ -77,8 +78,10 @@ class DataPlot(MapPlot):
         self.dash(field.xs, field.ys, leads)
         self._arrow.set_visible(False)
         if has_arrow(problem, network):
-            self._draw_arrow(plane, network)
-        crosses = self._cross_out(problem, plane, network, test, wanted=plane.is_slice and crossed)
+            self._draw_arrow(plane, network, threshold)
+        crosses = self._cross_out(
+            problem, plane, network, test, threshold, wanted=plane.is_slice and crossed
+        )
         ring = {"marker": "o", "ms": 19, "mfc": "none", "mec": self.theme.ink, "mew": 2}
         for line in self.lines("ring", int(ringed is not None), zorder=7, **ring):
             line.set_data(plane.points[ringed, :, None])
@@ -88,17 +91,27 @@ class DataPlot(MapPlot):
         self.entitle(plane.titles[0] + note * self.sheet.titled, plane.titles[1], legend)
         return self
 
-    def _shade_answers(self, problem: Problem, network: Network, field: Field, hard: bool) -> None:
+    def _shade_answers(
+        self, problem: Problem, network: Network, field: Field, hard: bool, threshold: float
+    ) -> None:
         last = field.passes[-1]
         if problem.regression:
             self.shade_heat(
                 field.xs, field.ys, target_heat(problem, problem.in_units(last.outputs))
             )
         else:
-            self.shade_classes(field.xs, field.ys, network.layers[-1].activation, last, hard)
+            self.shade_classes(
+                field.xs, field.ys, network.layers[-1].activation, last, hard, threshold
+            )
 
     def _cross_out(
-        self, problem: Problem, plane: Plane, network: Network, test: bool, wanted: bool
+        self,
+        problem: Problem,
+        plane: Plane,
+        network: Network,
+        test: bool,
+        threshold: float,
+        wanted: bool,
     ) -> list[Line2D]:
         style = {"marker": "x", "ms": 6, "mew": 0.9, "mec": self.theme.ink, "linestyle": "none"}
         crosses = self.lines("crosses", int(wanted and not problem.regression), zorder=5, **style)
@@ -107,7 +120,9 @@ class DataPlot(MapPlot):
             rows = rows[rows % stride(problem) == 0]
             outputs = network.forward(problem.inputs_for(problem.features[rows]))[-1].outputs
             line.set_data(
-                plane.points[rows[classes_of(outputs) != problem.dataset.targets[rows]]].T
+                plane.points[
+                    rows[classes_of(outputs, threshold) != problem.dataset.targets[rows]]
+                ].T
             )
         return crosses
 
@@ -146,14 +161,14 @@ class DataPlot(MapPlot):
             drawn.set_linewidth(width)
             drawn.set_linestyle(style)
 
-    def _draw_arrow(self, plane: Plane, network: Network) -> None:
+    def _draw_arrow(self, plane: Plane, network: Network, threshold: float) -> None:
         """A single unit's weights point across its line, to the side where it fires."""
         # Work in screen pixels, where a right angle looks like one.
         centre = np.array([sum(plane.x), sum(plane.y)]) / 2
         per_pixel = np.array([np.ptp(plane.x), np.ptp(plane.y)]) / self.box[2:]
         probes = centre + np.array([[0, 0], [1, 0], [0, 1]]) * per_pixel
         last = network.forward(plane.inputs_at(*probes.T))[-1]
-        lead = margins(network.layers[0].activation, last)[:, 1]
+        lead = margins(network.layers[0].activation, last, threshold)[:, 1]
         slope = lead[1:] - lead[0]
         if (steepness := float(np.hypot(*slope))) > 1e-100:
             foot = centre - lead[0] * slope / steepness**2 * per_pixel

@@ -31,6 +31,7 @@ class HiddenPlot(MapPlot):
         *,
         test: bool = True,
         hard: bool = False,
+        threshold: float = 0.5,
     ) -> Self:
         """Hidden layers count from 1. More than two units are projected onto two directions."""
         if not 1 <= layer < len(network.layers):
@@ -57,7 +58,7 @@ class HiddenPlot(MapPlot):
         elif problem.regression:
             self.shade_heat(xs, ys, target_heat(problem, problem.in_units(last.outputs)))
         else:
-            self.shade_classes(xs, ys, back.layers[-1].activation, last, hard)
+            self.shade_classes(xs, ys, back.layers[-1].activation, last, hard, threshold)
 
         # A NaN lifts the pen between one line of the grid and the next.
         strokes = np.insert(mesh.reshape(-1, _ALONG, 2), 0, np.nan, axis=1).reshape(-1, 2)

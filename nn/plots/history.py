@@ -23,6 +23,7 @@ class Curve(NamedTuple):
     colour: str | None = None
     dashed: bool = False
     spread: tuple[ArrayLike, ArrayLike] | None = None  # a band's lower and upper edges
+    dotted: bool = False
 
 
 class HistoryPlot(Plot):
@@ -44,10 +45,12 @@ class HistoryPlot(Plot):
         *,
         log: bool = False,
         ceiling: float = math.inf,
+        best: float | None = None,
     ) -> Self:
         """The axis runs to `epochs` at least, so that it stands still while the curves grow.
 
         What is above the `ceiling`, or beyond the reach of a `log` scale, is drawn on the edge.
+        The `best` epoch is marked.
         """
         self._curves = curves
         self._set_scale(measure, log)
@@ -61,10 +64,10 @@ class HistoryPlot(Plot):
         bands, shades = [], []
         for index, (line, curve) in enumerate(zip(lines, curves, strict=True)):
             xs = np.asarray(curve.epochs, float)
-            colour = curve.colour or defaults[index % len(defaults)]
+            colour = curve.colour or defaults[1 if curve.dotted else index % len(defaults)]
             line.set_data(xs, np.clip(curve.values, low, high))
             line.set_color(colour)
-            line.set_linestyle((0, (2.5, 1.5)) if curve.dashed else "-")
+            line.set_linestyle((0, (2.5, 1.5)) if curve.dashed else ":" if curve.dotted else "-")
             line.set_marker("o")
             line.set_clip_on(False)
             line.set_markevery([-1] if len(xs) else None)
@@ -74,6 +77,9 @@ class HistoryPlot(Plot):
                 under, over = (np.column_stack([xs, np.clip(e, low, high)]) for e in curve.spread)
                 bands.append(np.vstack([under, over[::-1]]))
                 shades.append(colour)
+        for mark in self.lines("best", int(best is not None), linewidth=1, marker="v", zorder=1):
+            mark.set(data=([best, best], [low, high]), color=self.theme.accent, markevery=[1])
+            mark.set_clip_on(False)
         self._bands.set_verts(bands)
         self._bands.set_facecolor(shades)
         self.limit((0, max(epochs, 1)), (low, high))

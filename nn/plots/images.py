@@ -7,10 +7,9 @@ from typing import Self
 import numpy as np
 from matplotlib.text import Text
 
-from nn.arrays import Array, Indexes
+from nn.arrays import Array, Indexes, classes_of
 from nn.data import Problem
 from nn.data.handwriting import Stroke
-from nn.metrics import classes_of
 from nn.network import Network
 from nn.plots.base import BlankPlot, Sheet
 from nn.plots.theme import ramp

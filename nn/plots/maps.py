@@ -87,10 +87,12 @@ class MapPlot(Plot):
         self._points: Array = np.empty((0, 2))
 
     def shade_classes(
-        self, xs: Array, ys: Array, activation: Activation, last: Pass, hard: bool
+        self, xs: Array, ys: Array, activation: Activation, last: Pass, hard: bool, threshold: float
     ) -> None:
         levels = {0.0: 0.26} if hard or activation.slope is None else _CONFIDENCE
-        leads = margins(activation, last) * (1 if activation in (sigmoid, softmax) else 7)
+        leads = margins(activation, last, threshold) * (
+            1 if activation in (sigmoid, softmax) else 7
+        )
         leads[:, 0] += 1e-12  # a tie goes to the first class
         contours = [_contours(xs, ys, lead) for lead in leads.T]
         self._fill(
@@ -144,8 +146,8 @@ class MapPlot(Plot):
             is_first_of_named = not legend and problem.dataset.target_name != "y"
             title = f"{problem.dataset.target_name}: {label}" if is_first_of_named else label
             legend[title] = lines[index]
-        if test and len(problem.test.rows):
-            legend["hollow: test"] = lines[count]
+        if test and len(problem.train.rows) < len(problem.dataset):
+            legend["hollow: held out"] = lines[count]
         return legend
 
     def row_at(self, problem: Problem, x: float, y: float) -> int | None:
@@ -163,12 +165,12 @@ class MapPlot(Plot):
         paper, by_heat = self.theme.paper, problem.regression and len(styles) > 1
         lines = iter(self.lines("points", 2 * len(styles), linestyle="none"))
         self._styled, self._members = problem.preparation, []
-        for samples in (problem.train, problem.test):
-            rows = samples.rows[samples.rows % every == 0]
+        for some in (problem.train.rows, np.append(problem.test.rows, problem.validation.rows)):
+            rows = some[some % every == 0]
             for group, (colour, shape) in enumerate(styles):
                 self._members.append(rows[groups[rows] == group] // every)
                 line, scale = next(lines), {"o": 1, "s": 0.9, "D": 0.85}.get(shape, 1.15)
-                if samples is problem.train:
+                if some is problem.train.rows:
                     edge = self.theme.muted if by_heat else paper
                     line.set(mfc=colour, mec=edge, mew=0.5, ms=size * scale + 0.6, zorder=4)
                 elif by_heat:

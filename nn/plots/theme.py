@@ -21,6 +21,7 @@ class Theme:
     neutral: str  # zero, in a heat map
     accent: str
     classes: tuple[str, ...]
+    pins: tuple[str, ...]  # for earlier runs: unlike the accent, and the first five classes
 
     @property
     def negative(self) -> str:
@@ -53,7 +54,12 @@ def ramp(theme: Theme, low: str, high: str) -> NDArray[np.uint32]:
     """255 packed RGBA colours from `low` through neutral to `high`."""
     stops = np.array([[*to_rgb(colour), 1] for colour in (low, theme.neutral, high)])
     channels = [np.interp(np.linspace(0, 2, 255), (0, 1, 2), channel) for channel in stops.T]
-    return np.round(255 * np.column_stack(channels)).astype(np.uint8).view(np.uint32).ravel()
+    return packed(np.column_stack(channels))
+
+
+def packed(colours: Array) -> NDArray[np.uint32]:
+    """One number for each row of red, green, blue and alpha."""
+    return np.round(255 * colours).astype(np.uint8).view(np.uint32).ravel()
 
 
 LIGHT = Theme(
@@ -67,6 +73,7 @@ LIGHT = Theme(
         "#e07b00", "#0072b2", "#009e73", "#c2609b", "#56b4e9",
         "#b5400a", "#b3a100", "#6a51a3", "#6b7683", "#7a4f2a",
     ),
+    pins=("#b3122e", "#8a8000", "#1b2330", "#9aa3af"),
 )  # fmt: skip
 
 DARK = Theme(
@@ -80,4 +87,5 @@ DARK = Theme(
         "#f5a23c", "#4aa8e8", "#2fc79a", "#e08fc0", "#a5dcf7",
         "#f0703c", "#e6d84a", "#a48fe0", "#a9b3bf", "#c29468",
     ),
+    pins=("#ff5c74", "#d9cf2e", "#f4f6fa", "#707b8a"),
 )  # fmt: skip

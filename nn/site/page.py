@@ -128,7 +128,8 @@ def _config(app: str) -> str:
 def _stylesheet() -> str:
     def variables(theme: Theme) -> str:
         colours = asdict(theme)
-        colours |= {f"class-{index}": value for index, value in enumerate(colours.pop("classes"))}
+        for kind, name in (("classes", "class"), ("pins", "pin")):
+            colours |= {f"{name}-{index}": value for index, value in enumerate(colours.pop(kind))}
         return ":root {" + "".join(f"--{name}: {value};" for name, value in colours.items()) + "}"
 
     palette = [
@@ -136,6 +137,7 @@ def _stylesheet() -> str:
         f"@media screen and (prefers-color-scheme: dark) {{{variables(DARK)}}}",
     ]
     palette += [f".class-{i} {{ --colour: var(--class-{i}); }}" for i in range(len(LIGHT.classes))]
+    palette += [f".pin-{i} {{ --colour: var(--pin-{i}); }}" for i in range(len(LIGHT.pins))]
     return "\n".join(palette + [path.read_text("utf-8") for path in _sources(STATIC, ".css")])
 
 
