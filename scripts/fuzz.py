@@ -17,6 +17,7 @@ with atheris.instrument_imports(include=["nn"]):
     from nn.lab.addresses import shared_link
     from nn.lab.engine import uploads
     from nn.lab.engine.jobs import RefusalError
+    from nn.lab.engine.table_defaults import table_source
     from nn.lab.settings import lessons
     from scripts.headless import opened_at
 
@@ -41,7 +42,7 @@ def table(data: bytes) -> None:
     with contextlib.suppress(nn.TableError):
         read = nn.read_table(SCRATCH)
         dataset = guess_plan(read).dataset(read)
-        uploads.table_source("", dataset)
+        table_source("", dataset)
         assert np.isfinite(prepare(dataset).train.inputs).all()
 
 

@@ -3,16 +3,16 @@
 import codecs
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple, TypeVar
 
 import nn
 from nn.data import Problem, Table
-from nn.lab.engine.jobs import JobStatus, RefusalError
+from nn.lab.engine.jobs import JobStatus, RefusalError, finished
 from nn.lab.engine.playback import epochs_of, goal_of, is_replaying
 from nn.lab.engine.run import Run
 from nn.lab.engine.snapshot import Snapshot
-from nn.lab.engine.sources import Reading, Sources
+from nn.lab.engine.sources import Imported, Sources
 from nn.lab.settings import links
 from nn.lab.settings.catalog import OWN
 from nn.lab.settings.declarations import Settings
@@ -97,10 +97,29 @@ class Lab:
     def model_at(self, snapshot: Snapshot) -> nn.Model:
         settings = links.write(links.spelled_out(self.settings)).removeprefix("#")
         epoch = snapshot.seen // self.run.rows
-        return nn.Model(snapshot.network, self.problem.preparation, settings, epoch)
+        digest = self.run.opened.digest if self.run.opened else ""
+        if self.table is not None and not self.is_table_pending:
+            digest = self.problem.dataset.digest
+        threshold = self.settings.threshold
+        return nn.Model(
+            snapshot.network, self.problem.preparation, settings, epoch, threshold, digest
+        )
+
+    def predictor(self, network: nn.Network) -> nn.Model:
+        """As much of a model as answering needs."""
+        return nn.Model(network, self.problem.preparation, threshold=self.settings.threshold)
 
     @property
-    def reading(self) -> Reading | None:
+    def scores(self) -> Snapshot:
+        """The run's, at the threshold. Its curves stay at a half, as they were recorded."""
+        threshold, now = self.settings.threshold, self.run.now
+        if threshold == 0.5 or not now.examined:
+            return now
+        examine = partial(self.run.examiner.examine, now, threshold)
+        return self.memo("scores", (now, threshold), lambda: finished(examine()))
+
+    @property
+    def reading(self) -> Imported | None:
         """Of the user's file, while that is the dataset."""
         own = self.state.table
         return self.sources.reading(own) if own and self.settings.dataset == OWN else None

@@ -58,18 +58,22 @@ class Pin:
     dataset_id: str
     choices: Choices  # spelled out
     changes: tuple[Change, ...]
+    rows: int  # in an epoch
     curve: Array  # see engine/snapshot.py
     loss: str
     is_regression: bool
+    final: Array  # a curve of one reading: that of the network that was kept
 
 
 @dataclass(frozen=True, eq=False)
 class Trace:
-    """One run of a sweep, on the rows that it is judged by."""
+    """One run of a sweep, on the rows that are there to choose by."""
 
     loss: Array
     score: Array
     diverged: bool
+    final: tuple[float, float]  # the loss and the score of the network that was kept
+    miniature: str  # of its regions; empty for pictures
 
 
 @dataclass(frozen=True)
@@ -83,10 +87,17 @@ class Sweep:
     title: str  # of its dataset
     epochs: int
     is_regression: bool
-    has_test_rows: bool
+    rows: str  # that it is judged on: validation or training
     traces: tuple[Trace, ...] = ()  # every variant from the first seed, then from the second, …
     share_of_next: float = 0
     is_going: bool = True
+
+
+class Folds(NamedTuple):
+    """A cross-validation's scores: for each fold, the network's and the two baselines'."""
+
+    recipe: str  # that they are true of
+    scores: tuple[tuple[float, ...], ...]
 
 
 class LessonPlace(NamedTuple):
@@ -125,7 +136,7 @@ class Selection:
     chain: str = "w1.1.1"  # the weight whose chain rule is written out
     decimals: int | None = 4
     shows_all_stages: bool = False
-    measure: str = "score"  # that comparisons plot
+    measure: str = "loss"  # that comparisons plot
     success: float = 95.0
     sharing: Choices | None = None  # what the Share dialog adds to the link
 
@@ -156,6 +167,7 @@ class State:
     spare_worksheet: Worksheet = EXAMPLES["mazur"][1]  # and while the run's step is looked at
     pins: tuple[Pin, ...] = ()
     sweep: Sweep | None = None
+    folds: Folds | None = None
     lesson: LessonPlace | None = None
     pad: Pad = field(default_factory=Pad)
     typed_row: Mapping[str, str] = field(default_factory=dict)  # to predict for, by feature

@@ -47,7 +47,7 @@ def with_setting(lab: Lab, key: str, value: object) -> State:
     state, run, effect = lab.state, lab.run, SETTINGS[key].effect
     if value == getattr(lab.settings, key):
         return state
-    if effect is Effect.VIEW:
+    if effect is Effect.VIEW and not (key == "epochs" and lab.settings.cycle):
         return with_view(lab, {key: value})
     if is_live(key, run.start) and (run.now.seen or state.model) and not run.failure:
         return with_changes(lab, {key: value})

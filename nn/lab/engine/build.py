@@ -1,12 +1,14 @@
 """From settings to the library's own values: a problem, a network, a loss and an optimizer."""
 
 import nn
+from nn.arrays import Indexes
 from nn.data import Dataset, Problem, prepare
 from nn.data.encoding import Preparation
 from nn.initializers import Initializer
 from nn.lab.engine.jobs import data_file
 from nn.lab.settings.declarations import SETTINGS, Settings
 from nn.model.activation_catalog import BY_NAME
+from nn.schedules import Schedule
 
 _INITIALIZERS: dict[str, Initializer | None] = {
     "auto": None,
@@ -28,11 +30,20 @@ def dataset_for(s: Settings) -> Dataset:
     return s.source.load(s.points) if s.dataset == "drawn" else s.source.load()
 
 
-def problem_for(s: Settings, saved: Preparation | None = None) -> Problem:
+def problem_for(
+    s: Settings, saved: Preparation | None = None, rows: tuple[Indexes, Indexes] | None = None
+) -> Problem:
     terms = s.features if SETTINGS["features"].applies(s) else ()
-    share = s.split / 100
     return prepare(
-        dataset_for(s), share, s.sample, s.scaling, terms, preparation=saved, refuse=False
+        dataset_for(s),
+        s.split / 100,
+        s.sample,
+        s.scaling,
+        terms,
+        preparation=saved,
+        refuse=False,
+        validation_share=s.validation / 100,
+        rows=rows,
     )
 
 
@@ -52,7 +63,20 @@ def network_of(s: Settings, sizes: tuple[int, ...]) -> nn.Network:
     return nn.Network([*front, nn.Layer(weights, last.bias if s.bias == "all" else None, output)])
 
 
-def loss_for(s: Settings) -> nn.Loss:
+def schedule_for(s: Settings) -> Schedule | None:
+    make = {"cosine": nn.cosine_decay, "step": nn.step_decay}.get(s.schedule)
+    return make(s.epochs) if make and s.epochs else None
+
+
+def loss_for(s: Settings, problem: Problem) -> nn.Loss:
+    if not s.balance or problem.dataset.obstacle:
+        return _plain_loss(s)
+    weights = nn.balanced_weights(problem.dataset.targets[problem.train.rows])
+    unseen = len(problem.dataset.classes) - len(weights)
+    return _plain_loss(s).weighted([*weights, *[1.0] * unseen])
+
+
+def _plain_loss(s: Settings) -> nn.Loss:
     if s.model == "mlp":
         return nn.cross_entropy if s.loss == "entropy" else nn.squared_error
     losses = {"perceptron": nn.perceptron_loss, "logistic": nn.cross_entropy}

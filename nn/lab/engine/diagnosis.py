@@ -6,13 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 import nn
+from nn.lab.engine import baselines, verdict
 from nn.lab.engine.run import Run
 from nn.lab.settings.catalog import OWN
 from nn.lab.settings.declarations import SETTINGS
 from nn.lab.settings.suggestions import suggestion
-from nn.lab.ui.formats import count, score
+from nn.lab.ui.formats import count
 
 _ROWS_CHECKED = 2000
+_LEARNED = 0.8  # of the way from the constant answer's score to a perfect one
 _MOST_INPUTS_TO_PROVE = 40
 
 
@@ -33,10 +35,14 @@ def diagnose(run: Run, done: bool) -> str:
         _overshoots,
         _dead,
     ]
-    checks += [_overfits, _verdict if done else _constant]
+    checks += (
+        [_misleads, _rare, _no_better, _overfits, _verdict] if done else [_overfits, _constant]
+    )
     found = next(filter(None, (check(run) for check in checks)), None) if run.now.examined else None
     if found is None:
         return ""
+    if run.now.replaced and run.now.best:
+        found = found._replace(fact=f"{found.fact} It kept epoch {run.now.best.epoch:,}.")
     # Advice is no use to someone whose teacher has hidden the controls.
     is_out_of_reach = set(found.needs) & set(run.start.hide)
     return found.fact if is_out_of_reach else f"{found.fact} {found.advice}".strip()
@@ -103,7 +109,9 @@ def _is_stuck(run: Run) -> bool:
 
 def _over_penalised(run: Run) -> Finding | None:
     s, network = run.settings, run.now.network
-    chosen = s.l1 or s.l2 > suggestion(s, "l2")  # with nothing to learn, any penalty wins
+    chosen = s.l1 > suggestion(s, "l1") or s.l2 > suggestion(
+        s, "l2"
+    )  # with nothing to learn, any penalty wins
     if not chosen or run.epoch < 5 or not _is_stuck(run):
         return None
     if np.abs(network.parameters[~network.is_bias]).mean() > 0.1:
@@ -176,6 +184,8 @@ def _dead(run: Run) -> Finding | None:
         return None
     if run.examiner.is_costly or not run.now.train or run.now.train.score > 0.97:
         return None
+    if run.settings.l1 or run.settings.l2:  # a penalty switches off those that are not needed
+        return None
     for number, step in enumerate(run.now.network.forward(run.problem.train.inputs)[:-1], start=1):
         dead = step.outputs.max(axis=0) == 0
         if dead.mean() >= 0.5:
@@ -188,16 +198,18 @@ def _dead(run: Run) -> Finding | None:
 
 
 def _overfits(run: Run) -> Finding | None:
-    rows = [(r.epoch, r.train.loss, r.test.loss) for r in run.history if r.train and r.test]
-    if run.start.is_perceptron or len(rows) < 20:
+    held = [(r, r.validation or r.test) for r in run.history]
+    rows = [(r.epoch, r.train.loss, result.loss) for r, result in held if r.train and result]
+    if run.start.is_perceptron or len(rows) < 20 or run.now.replaced:
         return None
     epochs, train, test = np.array(rows).T
     best, lately = test.argmin(), max(3, len(rows) // 10)
     rose = test[-lately:].min() > 1.3 * test[best] + 0.04 * test[0]
     if not (rose and train[-lately:].max() < train[best] and test[-1] > 2 * train[-1]):
         return None
+    which = "validation" if run.now.validation else "test"
     return Finding(
-        f"It is overfitting: the test loss has risen since epoch {epochs[best]:.0f} while the "
+        f"It is overfitting: the {which} loss has risen since epoch {epochs[best]:.0f} while the "
         "training loss fell.",
         "Try an L2 penalty, fewer neurons or more rows.",
         ("data", "model", "training"),
@@ -212,36 +224,78 @@ def _constant(run: Run) -> Finding | None:
     return Finding(f"{names[0]} {fact}") if len(names) == 1 else None
 
 
-def _verdict(run: Run) -> Finding:
-    train, test, regression = run.now.train, run.now.test, run.problem.regression
-    assert train is not None
-    rows = "rows that it never trained on" if test else "its training rows"
-    result = (
-        f"{'R² is' if regression else 'it scores'} {score(test or train, regression)} on {rows}"
-    )
-    if (test or train).score >= 0.9 and not _is_stuck(run):
-        return Finding(f"It has learned the pattern: {result}.")
-    if train.score >= max(0.9, (test or train).score + 0.08) and not _is_stuck(run):
-        return Finding(
-            f"It fits its training rows, but {result}.", "More data may help.", ("data",)
-        )
+def _misleads(run: Run) -> Finding | None:
+    if leak := verdict.giveaway_text(run):
+        advice = "If it is only known afterwards, ignore that column."
+        return Finding(f"{leak} The score is {verdict.standing(run).result}.", advice, ("tabs",))
+    wild = verdict.wild_row_text(run)
+    return Finding(wild, "Check that row.", ()) if wild else None
+
+
+def _rare(run: Run) -> Finding | None:
+    """Accuracy says little here, so the count of those found comes first."""
+    rare = verdict.rare_class(run.problem)
+    finds = None if rare is None else verdict.finds(run, rare)
+    if finds is None:
+        return None
+    standing, area = verdict.standing(run), verdict.ranks_beyond_chance(run)
+    if area and finds.recall < 0.5:
+        ranks = f"Yet it ranks them better than chance (AUC {area:.2f})"
+        return Finding(f"{finds.text} {ranks}, so another threshold would find more.")
+    if finds.is_beyond_chance or (area and finds.recall):
+        return Finding(f"{finds.text} Accuracy is {standing.result}.")
+    if finds.recall >= 0.5:
+        return Finding(f"{finds.text} Chance could do as well.")
+    return Finding(f"{_not_beating(run, standing)} {finds.text}")
+
+
+def _not_beating(run: Run, standing: verdict.Standing) -> str:
+    answer = f"always answering {baselines.constant_text(run.problem)}"
+    if standing.is_no_better:
+        return f"It is no better than {answer}: {standing.result}."
+    return f"It may be no better than {answer}, for all that so few rows show: {standing.result}."
+
+
+def _no_better(run: Run) -> Finding | None:
+    standing = verdict.standing(run)
+    if standing.is_better or (standing.closed >= _LEARNED and not run.now.test):
+        return None
+    if standing.closed >= _LEARNED:
+        return Finding(f"Too few rows to rule out luck: {standing.result}.")
+    fact = _not_beating(run, standing)
     if _is_stuck(run) and _unscaled(run):
-        return Finding(
-            f"It has not learned: {result}, and its inputs are large.",
-            "Turn on scaling.",
-            ("data",),
-        )
+        return Finding(f"{fact} Its inputs are large.", "Turn on scaling.", ("data",))
+    if overfits := _overfits(run):
+        return overfits._replace(fact=f"{fact} {overfits.fact}")
+    if run.start.dataset == OWN:
+        return Finding(fact, "Do these columns bear on the target?", ("tabs",))
+    if _is_falling(run):
+        return Finding(fact, "The loss is still falling: train more.", ())
+    return Finding(fact, "Try another learning rate, or more neurons." if _is_stuck(run) else "")
+
+
+def _is_falling(run: Run) -> bool:
     losses = _losses(run)
-    if losses[-1] < 0.95 * losses[(len(losses) - 1) * 3 // 4]:
-        return Finding(f"Not there yet: {result}, and the loss is still falling. Train more.")
-    if _is_stuck(run):
-        fact = f"It does little better than ignoring its inputs: {result}."
-        if run.start.dataset == OWN:
-            return Finding(
-                fact, "Check the columns: do these inputs bear on the target?", ("tabs",)
-            )
-        return Finding(fact, "Try another learning rate, or more neurons.")
+    return losses[-1] < 0.95 * losses[(len(losses) - 1) * 3 // 4]
+
+
+def _verdict(run: Run) -> Finding:
+    standing, train, test = verdict.standing(run), run.now.train, run.now.test
+    assert train is not None
+    if standing.closed >= _LEARNED and not test:
+        return Finding(f"It fits these rows: {standing.result}. None are held out to test it.")
+    if standing.closed >= _LEARNED and standing.surely_closed >= 0.5:
+        return Finding(f"It has learned the pattern: {standing.result}.")
+    if test and train.score >= max(0.9, test.score + 0.08):
+        fact = f"It fits its training rows better than new ones: {standing.result}."
+        return Finding(fact, "More data may help.", ("data",))
+    if _is_stuck(run) and _unscaled(run):
+        fact = f"It has learned little: {standing.result}, and its inputs are large."
+        return Finding(fact, "Turn on scaling.", ("data",))
+    if _is_falling(run) and not run.start.cycle:
+        return Finding(f"Not there yet: {standing.result}. The loss is still falling: train more.")
+    fact = f"It has learned part of the pattern: {standing.result}."
+    if standing.closed < 0.2:
+        fact = f"It does a little better than ignoring its inputs: {standing.result}."
     is_held_back = run.settings.l1 or run.settings.l2
-    return Finding(
-        f"It has levelled off: {result}.", "" if is_held_back else "More neurons may do better."
-    )
+    return Finding(fact, "" if is_held_back else "More neurons may do better.")

@@ -3,7 +3,7 @@
 from collections.abc import Generator
 from importlib.util import find_spec
 from pathlib import Path
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from nn.data import bundled
 
@@ -60,3 +60,30 @@ def labelled(label: str, steps: Generator[float, None, T]) -> Job[T]:
         except StopIteration as done:
             result: T = done.value
             return result
+
+
+def finished(steps: Generator[object, None, T]) -> T:
+    while True:
+        try:
+            next(steps)
+        except StopIteration as done:
+            result: T = done.value
+            return result
+
+
+class Background(Generic[T]):
+    """Work for a view, which its `polish` moves on while the page rests."""
+
+    def __init__(self, steps: Generator[object, None, T]) -> None:
+        self._steps, self._is_done = steps, False
+        self.result: T | None = None
+
+    def go_on(self) -> bool:
+        """Returns whether there was any more to do."""
+        if self._is_done:
+            return False
+        try:
+            next(self._steps)
+        except StopIteration as done:
+            self.result, self._is_done = done.value, True
+        return True

@@ -48,7 +48,11 @@ class Engine:
     def align(self, state: State, bookmark: Bookmark | None = None) -> State:
         """Make the run that of this state, as near to its place as is known without training."""
         settings = self._sources.resolve(state, state.choices).settings
-        recipe = problem_id(state, settings), settings.part(Effect.MODEL, Effect.LIVE)
+        recipe = (
+            problem_id(state, settings),
+            settings.part(Effect.MODEL, Effect.LIVE),
+            settings.cycle,
+        )
         if recipe != self._recipe:
             problem = self._sources.problem(state, settings)
             opened = self._sources.model(state.model) if state.model else None

@@ -5,7 +5,7 @@ It is a pure function of its settings and changes. Its clock is `seen`, the rows
 
 import math
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -15,6 +15,7 @@ from nn.data import Problem
 from nn.lab.engine import build
 from nn.lab.engine.checkpoints import Checkpoints
 from nn.lab.engine.snapshot import (
+    Best,
     Bookmark,
     Examiner,
     Reading,
@@ -48,7 +49,8 @@ class Run:
     ) -> None:
         """A model that was `opened` from a file takes the place of the starting weights."""
         self.start, self.problem, self.opened = start, problem, opened
-        self.loss = build.loss_for(start)
+        self.loss = build.loss_for(start, problem)
+        self.schedule = build.schedule_for(start)
         self.changes = sorted(changes, key=lambda change: change.seen)
         self.rows = max(len(problem.train.rows), 1)
         self.first = self.goal = opened.epoch * self.rows if opened else 0
@@ -94,7 +96,12 @@ class Run:
     def history(self) -> list[Reading]:
         now = self.now
         before = self._readings.until((now.seen - 1) // self.rows)
-        return [*before, Reading(now.seen / self.rows, now.train, now.test)]
+        return [*before, now.replaced or now.reading(now.seen / self.rows)]
+
+    @property
+    def rate(self) -> float:
+        """Of the next update."""
+        return self.settings.rate * (self.schedule(self.epoch) if self.schedule else 1)
 
     @property
     def largest_whole_batch(self) -> int:
@@ -122,6 +129,7 @@ class Run:
             l2=s.l2,
             seen=now.seen,
             state=now.optimizer_state,
+            schedule=self.schedule,
             piece_size=piece if self.is_batch_in_pieces else None,
         )
 
@@ -173,7 +181,7 @@ class Run:
         only_adds = {c.key for c in old if c.seen == since} <= {c.key for c in made}
         if since == self.now.seen and only_adds:  # as when the user edits: no replay is needed
             network = edited(self.now.network, made)
-            changed = replace(self.now, network=network, examined=False)
+            changed = replace(self.now, network=network, examined=False, best=None, replaced=None)
             self._arrive(
                 self.now if network is self.now.network else self.examiner.if_quick(changed)
             )
@@ -183,7 +191,7 @@ class Run:
             self.rewind(min(self.now.seen, since - 1))
 
     def bookmark(self, snapshot: Snapshot) -> Bookmark:
-        pocket = snapshot.tally.pocket
+        pocket, best = snapshot.tally.pocket, snapshot.best
         return Bookmark(
             snapshot.seen,
             snapshot.network.parameters,
@@ -191,17 +199,29 @@ class Run:
             snapshot.tally._replace(pocket=None),
             pocket.parameters if pocket else None,
             curve_of(self._readings.until(snapshot.seen // self.rows)),
+            best and (best.epoch, best.loss, best.network.parameters),
         )
 
     def resume(self, bookmark: Bookmark) -> None:
         """Go straight to a place that a run like this one has been."""
         shaped = self._starting_network.with_parameters
-        for reading in readings_of(bookmark.curve):
+        readings = readings_of(bookmark.curve)
+        for reading in readings:
             self._readings.add(int(reading.epoch), reading)
         pocket = None if bookmark.pocket is None else shaped(bookmark.pocket)
         network, tally = shaped(bookmark.parameters), bookmark.tally._replace(pocket=pocket)
         self._steps = self.failure = None
         snapshot = Snapshot(bookmark.seen, network, bookmark.optimizer_state, tally)
+        if bookmark.best:
+            epoch, loss, parameters = bookmark.best
+            is_kept = (
+                self._ends_cycle(bookmark.seen) and readings[-1].epoch * self.rows == bookmark.seen
+            )
+            best, replaced = (
+                Best(epoch, loss, shaped(parameters)),
+                readings[-1] if is_kept else None,
+            )
+            snapshot = replace(snapshot, best=best, replaced=replaced)
         self._arrive(self.examiner.if_quick(snapshot))
 
     def _begin(self) -> None:
@@ -232,7 +252,7 @@ class Run:
                     yield from self._commit(last, tally)
                     tally = self.tally
                 yield
-                if last.seen >= upcoming:
+                if last.seen >= upcoming or (self.now.replaced and self.now.seen == last.seen):
                     return
         except nn.DivergedError as error:
             if last and last.seen > self.now.seen:
@@ -241,9 +261,31 @@ class Run:
             yield
 
     def _commit(self, update: nn.Update, tally: Tally) -> Iterator[None]:
-        network = edited(update.network, self._changes_between(self.now.seen, update.seen))
-        snapshot = Snapshot(update.seen, network, update.state, tally)
-        self._arrive((yield from self.examiner.examine(snapshot)))
+        snapshot = Snapshot(update.seen, update.network, update.state, tally, best=self.now.best)
+        if self.start.keep == "best" and update.seen % self.rows == 0:
+            snapshot = yield from self._with_best(snapshot)
+        network = edited(snapshot.network, self._changes_between(self.now.seen, update.seen))
+        if network is not snapshot.network:  # an edit is kept, and what came before it is not
+            snapshot = Snapshot(update.seen, network, update.state, tally)
+        self._arrive(
+            snapshot if snapshot.examined else (yield from self.examiner.examine(snapshot))
+        )
+
+    def _with_best(self, snapshot: Snapshot) -> Generator[None, None, Snapshot]:
+        """At the end of the epochs, the best of them takes the place of the last."""
+        snapshot = yield from self.examiner.examine(snapshot)
+        epoch, best = snapshot.seen // self.rows, snapshot.best
+        reading = snapshot.reading(epoch)
+        if reading.choosing and (best is None or reading.choosing.loss < best.loss):
+            best = Best(epoch, reading.choosing.loss, snapshot.network)
+        snapshot = replace(snapshot, best=best)
+        if not (best and self._ends_cycle(snapshot.seen)):
+            return snapshot
+        kept = replace(snapshot, network=best.network, replaced=reading)
+        return (yield from self.examiner.examine(kept))
+
+    def _ends_cycle(self, seen: int) -> bool:
+        return seen % ((self.start.epochs or 1) * self.rows) == 0
 
     def _changes_between(self, after: int, until: float = math.inf) -> list[Change]:
         return [change for change in self.changes if after < change.seen <= until]
@@ -256,4 +298,4 @@ class Run:
             self._epoch_start = snapshot
             if snapshot.examined:
                 self._checkpoints.add(self.epoch, snapshot)
-                self._readings.add(self.epoch, Reading(self.epoch, snapshot.train, snapshot.test))
+                self._readings.add(self.epoch, snapshot.replaced or snapshot.reading(self.epoch))

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Generator
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -34,6 +35,25 @@ class Tally(NamedTuple):
         return self._replace(pocket=network, pocket_mistakes=mistakes) if better else self
 
 
+class Best(NamedTuple):
+    """The epoch with the lowest loss so far, on the rows that are there to choose by."""
+
+    epoch: int
+    loss: float
+    network: nn.Network
+
+
+class Reading(NamedTuple):
+    epoch: float
+    train: Result | None
+    test: Result | None
+    validation: Result | None = None
+
+    @property
+    def choosing(self) -> Result | None:
+        return self.validation or self.train
+
+
 @dataclass(frozen=True, eq=False)
 class Snapshot:
     seen: int
@@ -44,6 +64,12 @@ class Snapshot:
     train: Result | None = None  # None where there are no rows
     test: Result | None = None
     outputs: Array | None = None  # for the problem's `judged` rows
+    validation: Result | None = None
+    best: Best | None = None
+    replaced: Reading | None = None  # the last epoch's own, once the best has taken its place
+
+    def reading(self, epoch: float) -> Reading:
+        return Reading(epoch, self.train, self.test, self.validation)
 
     @property
     def pocketed(self) -> Tally:
@@ -54,24 +80,19 @@ class Snapshot:
         return self.tally
 
 
-class Reading(NamedTuple):
-    epoch: float
-    train: Result | None
-    test: Result | None
-
-
 def curve_of(readings: list[Reading]) -> Array:
-    """A row for each: its epoch, and its training and test results, which are NaN if None."""
+    """A row for each: its epoch, and its three results, which are NaN if None."""
     blank = (np.nan,) * len(Result._fields)
-    rows = [(epoch, *(train or blank), *(test or blank)) for epoch, train, test in readings]
-    return np.reshape(rows, (-1, 1 + 2 * len(blank)))
+    rows = [[epoch, *chain(*(each or blank for each in results))] for epoch, *results in readings]
+    return np.reshape(rows, (-1, 1 + 3 * len(blank)))
 
 
 def readings_of(curve: Array) -> list[Reading]:
-    def result(loss: float, score: float, mistakes: float) -> Result | None:
+    def result(loss: float = 0, score: float = 0, mistakes: float = math.nan) -> Result | None:
         return None if math.isnan(mistakes) else Result(loss, score, int(mistakes))
 
-    return [Reading(row[0], result(*row[1:4]), result(*row[4:])) for row in curve.tolist()]
+    rows = curve.tolist()
+    return [Reading(r[0], result(*r[1:4]), result(*r[4:7]), result(*r[7:])) for r in rows]
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,6 +105,7 @@ class Bookmark:
     tally: Tally  # but for its pocket,
     pocket: Array | None  # whose parameters these are
     curve: Array
+    best: tuple[int, float, Array] | None = None  # with its parameters
 
 
 class Examiner:
@@ -94,33 +116,37 @@ class Examiner:
         can_sample = loss is not nn.perceptron_loss and len(test.rows) > 0
         every = len(train.rows) // _SAMPLE_ROWS if self._cost > _WHOLE_TRAINING_SET else 1
         every = max(every, 1) if can_sample else 1
-        self._parts = (train.inputs[::every], train.targets[::every]), (test.inputs, test.targets)
+        sample = train.inputs[::every], train.targets[::every]
+        self._parts = sample, test[1:], problem.validation[1:]
         self._block = max(int(_SLICE / size), 1)
         self.train_rows = len(self._parts[0][0])
         self.scores_every_correction = self._cost <= _EVERY_CORRECTION
         self.is_costly = self._cost > _SLICE
 
-    def examine(self, snapshot: Snapshot) -> Generator[None, None, Snapshot]:
+    def examine(
+        self, snapshot: Snapshot, threshold: float = 0.5
+    ) -> Generator[None, None, Snapshot]:
         """Pauses now and then if there is much to do, so that the page stays lively."""
-        results: list[Result | None] = [None, None]
-        outputs = None
-        for index, (inputs, targets) in enumerate(self._parts):
-            blocks = []
-            for start in range(0, len(inputs), self._block):
-                blocks.append(snapshot.network.forward(inputs[start : start + self._block])[-1][1:])
-                if self.is_costly:
-                    yield
-            if blocks:
-                joined = (
-                    blocks[0] if len(blocks) == 1 else map(np.vstack, zip(*blocks, strict=True))
-                )
-                last = Pass(inputs, *joined)
-                results[index], outputs = (
-                    self._result(snapshot.network, last, targets),
-                    last.outputs,
-                )
-        train, test = results
-        return replace(snapshot, examined=True, train=train, test=test, outputs=outputs)
+        results: list[Result | None] = []
+        outputs = []
+        for inputs, targets in self._parts:
+            last = yield from self.forward(snapshot.network, inputs)
+            results.append(last and self._result(snapshot.network, last, targets, threshold))
+            outputs.append(last.outputs if last else None)
+        train, test, validation = results
+        examined = replace(snapshot, examined=True, train=train, test=test, validation=validation)
+        return replace(examined, outputs=outputs[1 if test else 0])
+
+    def forward(self, network: nn.Network, inputs: Array) -> Generator[None, None, Pass | None]:
+        """The last layer's pass, if there are any rows."""
+        blocks = []
+        for start in range(0, len(inputs), self._block):
+            blocks.append(network.forward(inputs[start : start + self._block])[-1][1:])
+            if self.is_costly:
+                yield
+        if len(blocks) > 1:
+            return Pass(inputs, *map(np.vstack, zip(*blocks, strict=True)))
+        return Pass(inputs, *blocks[0]) if blocks else None
 
     def if_quick(self, snapshot: Snapshot) -> Snapshot:
         """Examined, unless that would take more than one slice."""
@@ -138,6 +164,8 @@ class Examiner:
             tally = tally.offered(update.network, result.mistakes)
         return Tally(tally.corrections + 1, int(rows[update.rows[0]]), update.seen, *tally[3:])
 
-    def _result(self, network: nn.Network, last: Pass, targets: Array) -> Result:
+    def _result(
+        self, network: nn.Network, last: Pass, targets: Array, threshold: float = 0.5
+    ) -> Result:
         output = network.layers[-1].activation
-        return result_of(output, last, targets, self._loss, self._problem.regression)
+        return result_of(output, last, targets, self._loss, self._problem.regression, threshold)

@@ -23,6 +23,7 @@ from nn.lab.engine.jobs import (
     labelled,
     table_readers,
 )
+from nn.lab.engine.table_defaults import table_source
 from nn.lab.settings.catalog import OWN, SOURCES, Source
 from nn.lab.settings.declarations import Effect, Settings
 from nn.lab.settings.suggestions import Choices, Resolved, resolve
@@ -31,7 +32,7 @@ from nn.lab.state import BareModel, KeptFile, OwnTable, State
 _ONE_COLUMN = "It reads as one column, and training needs two. Is the separator right?"
 
 
-class Reading(NamedTuple):
+class Imported(NamedTuple):
     """What came of a file, with some options: a table, or else a fault."""
 
     preview: Preview
@@ -73,7 +74,7 @@ def problem_id(state: State, settings: Settings) -> str:
 class Sources:
     def __init__(self) -> None:
         self.uploads: dict[KeptFile, Upload] = {}
-        self._readings: dict[tuple[KeptFile, Options], Reading] = {}
+        self._readings: dict[tuple[KeptFile, Options], Imported] = {}
         self._models: dict[KeptFile, nn.Model] = {}
         self._sources: dict[OwnTable | BareModel, Source] = {}
         self._problem: tuple[str, Problem] | None = None
@@ -83,7 +84,7 @@ class Sources:
         self.uploads[file] = upload
         return file
 
-    def read_table(self, file: KeptFile, options: Options) -> Job[Reading]:
+    def read_table(self, file: KeptFile, options: Options) -> Job[Imported]:
         """Raises a TableError if no other options would help."""
         if (file, options) not in self._readings:
             label = f"Reading {title_of(file)}…"
@@ -94,13 +95,13 @@ class Sources:
                 table = yield from labelled(label, reading(self.uploads[file].read(), options))
                 if len(table.columns) == 1:
                     raise MisreadError(_ONE_COLUMN, table.preview)
-                found = Reading(table.preview, table)
+                found = Imported(table.preview, table)
             except MisreadError as error:
-                found = Reading(error.preview, None, str(error))
+                found = Imported(error.preview, None, str(error))
             self._readings[file, options] = found
         return self._readings[file, options]
 
-    def reading(self, own: OwnTable) -> Reading:
+    def reading(self, own: OwnTable) -> Imported:
         """One that has been made."""
         return self._readings[own.file, own.options]
 
@@ -127,7 +128,7 @@ class Sources:
                 _, table, fault = self.reading(own)
                 if table is None or own.plan is None:
                     raise TableError(fault)
-                source = uploads.table_source(title_of(own.file), own.plan.dataset(table))
+                source = table_source(title_of(own.file), own.plan.dataset(table))
             else:
                 source = uploads.pending_source(title_of(own.file))
             self._sources[own] = source

@@ -7,14 +7,17 @@ import numpy as np
 
 from nn.arrays import Array
 from nn.data import Problem
+from nn.lab.engine import build
 from nn.lab.engine.run import Run
 from nn.lab.engine.snapshot import Reading
 from nn.lab.settings.declarations import SETTINGS, Settings
 from nn.lab.settings.setting_types import MOST_UNITS, Choice
 from nn.lab.settings.suggestions import suggestion
 from nn.lab.state import Sweep, Trace
+from nn.plots.boundaries import miniature
 
 SEEDS, SEEDS_OF_A_VARIANT = 20, 10
+VALIDATION = 20  # percent, where the settings hold none back
 SWEEPS = {
     "optimizer": "Optimizer",
     "rate": "Learning rate",
@@ -24,11 +27,17 @@ SWEEPS = {
 _POINTS = 101
 
 
-def judged_curves(history: list[Reading]) -> Array:
-    """Three rows: the epochs, and the loss and the score on the rows that a run is judged by."""
-    judged = ((reading.epoch, reading.test or reading.train) for reading in history)
-    rows = [(epoch, result.loss, result.score) for epoch, result in judged if result]
+def choosing_curves(history: list[Reading]) -> Array:
+    """Three rows: the epochs, and the loss and the score on the rows to choose by."""
+    rows = [(r.epoch, r.choosing.loss, r.choosing.score) for r in history if r.choosing]
     return np.reshape(rows, (-1, 3)).T
+
+
+def with_validation(settings: Settings) -> Settings:
+    """A run that has test rows is compared on validation rows, so that those stay unseen."""
+    has_test_rows = settings.split < 100 or not SETTINGS["split"].applies(settings)
+    is_lacking = has_test_rows and not settings.validation
+    return replace(settings, validation=VALIDATION) if is_lacking else settings
 
 
 def runs_in(sweep: Sweep) -> int:
@@ -69,7 +78,9 @@ def variants_of(settings: Settings, varied: str) -> dict[str, Settings]:
 
 class Sweeper:
     def __init__(self, sweep: Sweep, settings: Settings, problem: Problem) -> None:
-        self._sweep, self._problem = sweep, problem
+        is_at_hand = bool(settings.validation) == bool(len(problem.validation.rows))
+        self._sweep, self._problem = sweep, problem if is_at_hand else build.problem_for(settings)
+        self._view = (settings.x, settings.y), settings.threshold
         self._variants = list(variants_of(settings, sweep.varied).values())
         self._in_hand: tuple[int, Run] | None = None  # the run's place in the sweep, and the run
 
@@ -86,13 +97,20 @@ class Sweeper:
             run.advance(sweep.epochs * run.rows, deadline, settle=stops_early)
             if run.epoch < sweep.epochs and not run.failure and not (stops_early and run.converged):
                 return replace(sweep, share_of_next=run.epoch / sweep.epochs)
-            epochs, *curves = judged_curves(run.history)
-            loss, score = (np.interp(epochs_in(sweep), epochs, curve) for curve in curves)
-            traces = (*sweep.traces, Trace(loss, score, bool(run.failure)))
+            traces = (*sweep.traces, self._trace(sweep, run))
             is_going = len(traces) < runs_in(sweep)
             sweep = replace(sweep, traces=traces, share_of_next=0, is_going=is_going)
             run.release()
         return sweep
+
+    def _trace(self, sweep: Sweep, run: Run) -> Trace:
+        epochs, *curves = choosing_curves(run.history)
+        loss, score = (np.interp(epochs_in(sweep), epochs, curve) for curve in curves)
+        final = run.now.reading(0).choosing
+        assert final is not None
+        is_pictures = self._problem.dataset.image_side
+        regions = "" if is_pictures else miniature(self._problem, run.now.network, *self._view)
+        return Trace(loss, score, bool(run.failure), (final.loss, final.score), regions)
 
     def _run_at(self, place: int) -> Run:
         if self._in_hand is None or self._in_hand[0] != place:

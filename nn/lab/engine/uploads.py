@@ -19,9 +19,9 @@ from nn.lab.settings import links
 from nn.lab.settings.catalog import OWN, Source
 from nn.lab.settings.suggestions import resolve
 
-_ROWS_JUDGED = 2000
+# What a model was trained with, if its settings do not say.
+_AS_RELEASED = {"validation": 0, "schedule": "constant", "keep": "last"}
 _MOST_DISTINCT = 0.6  # of a column's words, for them to count as repeating
-_UPDATES = 2500  # about how many the suggested epochs make
 
 
 def digest_of(table: Table) -> str:
@@ -51,57 +51,10 @@ def is_prose(table: Table) -> bool:
     return len(table.columns) - len(others) < 2 and any(column.words for column in others)
 
 
-def table_source(name: str, dataset: Dataset) -> Source:
-    """A table, with settings that suit its size."""
-    rows, features = dataset.features.shape
-    some = dataset.features[:: 1 + rows // _ROWS_JUDGED].astype(float)
-    across, up = _telling_features(some, dataset.targets[:: 1 + rows // _ROWS_JUDGED], dataset)
-    suggested: dict[str, Any] = {"split": 80, "x": across, "y": up}
-    batch = 16 if rows < 500 else 32 if rows < 20_000 else 64
-    epochs = int(np.clip(round(_UPDATES * batch / (0.8 * rows), -1), 10, 200))
-    # The fewer the rows, the more a penalty must keep the network from learning them by heart.
-    l2 = float(f"{(2 if dataset.classes else 4) / rows:.0e}")
-    for_mlp = {"layers": (32,), "activation": "relu", "rate": 0.003, "batch": batch, "l2": l2}
-    is_like_pixels = features >= 64 and some.min() >= 0 and some.max() in (1, 16, 254, 255)
-    if dataset.image_side or is_like_pixels:
-        suggested["scaling"] = "shared"
-        for_mlp |= {"layers": (64,), "l2": 0.0}
-        epochs = min(epochs, 20)
-    return Source(
-        name,
-        name,
-        lambda: dataset,
-        features,
-        regression=not dataset.classes,
-        pictures=bool(dataset.image_side),
-        suggested=suggested,
-        for_mlp=for_mlp | {"epochs": epochs},
-    )
-
-
 def pending_source(name: str) -> Source:
     """Stands in for a table until it can be trained on."""
     dataset = Dataset(np.empty((0, 2)), np.empty(0), ("A", "B"))
     return Source(name, name, lambda: dataset)
-
-
-def _telling_features(rows: Any, targets: Any, dataset: Dataset) -> tuple[int, int]:  # noqa: ANN401
-    """The two features most tied to the target, and numbers rather than categories."""
-    if rows.shape[1] <= 2:
-        return 0, 1
-    known = ~np.isnan(rows)
-    rows = np.nan_to_num(rows)
-    rows = (rows - rows.sum(axis=0) / np.maximum(known.sum(axis=0), 1)) * known
-    wanted = nn.one_hot(targets, len(dataset.classes)) if dataset.classes else targets[:, None]
-    rows, wanted = (
-        x / (np.linalg.norm(x, axis=0) + 1e-300) for x in (rows, wanted - wanted.mean(0))
-    )
-    is_coarse = (np.diff(np.sort(rows[:200], axis=0), axis=0) != 0).sum(axis=0) < 8
-    ties = np.linalg.norm(wanted.T @ rows, axis=0) * np.where(is_coarse, 0.1, 1)
-    first = int(ties.argmax())
-    ties *= 1.01 - np.square(rows[:, first] @ rows)  # a copy of the first would add nothing
-    ties[first] = -1
-    return first, int(ties.argmax())
 
 
 def plan_matching(table: Table, preparation: Preparation) -> Plan | None:
@@ -146,12 +99,16 @@ def rowless_source(name: str, preparation: Preparation) -> Source:
         preparation.target_name,
         tuple(feature.categories for feature in features),
     )
-    return Source(name, name, lambda: dataset, len(features), regression=not dataset.classes)
+    classes = len(dataset.classes)
+    return Source(
+        name, name, lambda: dataset, len(features), regression=not classes, classes=classes
+    )
 
 
 def choices_for(opened: nn.Model, source: Source | None) -> dict[str, Any]:
     """Settings that describe the model's network: its saved ones, as far as they do."""
     network, saved = opened.network, links.read(opened.settings).choices
+    saved = {**_AS_RELEASED, **saved, "threshold": opened.threshold}
     *hidden, last = network.layers
     output, biased = last.activation.name, [layer.bias is not None for layer in network.layers]
     described = {

@@ -32,6 +32,7 @@ def step_name(before: State, after: State) -> str:
     others = {
         "a change to the pins": before.pins != after.pins,
         "a comparison": before.sweep != after.sweep,
+        "cross-validation": before.folds != after.folds,
         "a change on the pad": before.pad != after.pad,
         "a change to the typed row": before.typed_row != after.typed_row,
         "training": bool(after.motion),

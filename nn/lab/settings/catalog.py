@@ -6,7 +6,6 @@ from inspect import signature
 from typing import Any, NamedTuple
 
 from nn.data import Dataset, bundled, generated
-from nn.model import Model
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,11 +16,12 @@ class Source:
     features: int = 2
     generated: bool = False
     regression: bool = False
+    classes: int = 0  # only whether there are two matters
     suggested: Mapping[str, Any] = field(default_factory=dict)  # for any model
     for_mlp: Mapping[str, Any] = field(default_factory=dict)
     file: str = ""  # fetched when the set is chosen, and then passed to `load`
     pictures: bool = False
-    saved: tuple[Model, Mapping[str, Any]] | None = None  # with no rows: a model, and its choices
+    axes: Callable[[int, int], tuple[int, int]] | None = None  # to plot, for a split and its seed
     dot: float = 2.2  # the size of a point in its thumbnail
 
 
@@ -41,9 +41,11 @@ def _made(
     suggested = {"size": size, "noise": noise, "split": split}
     if is_gate:  # unscaled, so that the weights are those of the textbooks
         suggested["scaling"] = "none"
-    features, regression = len(sample.names), not sample.classes
+    features, classes = len(sample.names), len(sample.classes)
     dot = 7 if is_gate else 2.2
-    return Source(title, about, load, features, True, regression, suggested, for_mlp, dot=dot)
+    return Source(
+        title, about, load, features, True, not classes, classes, suggested, for_mlp, dot=dot
+    )
 
 
 _STARTER = (
@@ -107,7 +109,8 @@ _MEASURED = {
         suggested={"x": 0, "y": 6}, for_mlp={"layers": (8,), "rate": 0.003, "epochs": 60},
     ),
     "cancer": Source(
-        "Cancer", "569 breast tumours", bundled.breast_cancer, features=30, file="cancer.csv.gz",
+        "Cancer", "569 breast tumours", bundled.breast_cancer, features=30, classes=2,
+        file="cancer.csv.gz",
         suggested={"x": 20, "y": 27},
         for_mlp={"layers": (8,), "rate": 0.002, "batch": 20, "l2": 0.003, "epochs": 50},
     ),
@@ -128,7 +131,7 @@ _HANDWRITING = {
 }  # fmt: skip
 _BY_HAND = {
     "drawn": Source(
-        "Draw", "Place your own points", generated.drawn, dot=4.5,
+        "Draw", "Place your own points", generated.drawn, classes=2, dot=4.5,
         suggested={"split": 100, "points": _STARTER}, for_mlp={"layers": (8,), "epochs": 400},
     ),
 }  # fmt: skip

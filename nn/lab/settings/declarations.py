@@ -127,6 +127,9 @@ class Settings:
     sample: int = _setting(
         1, "Data seed", "Picks the generated points and the rows held out.",
         _SEED, DATA, _is_split)
+    validation: int = _setting(
+        0, "Validation (%)", "Training rows held back to choose by, so the test stays fair.",
+        Number(0, 50, whole=True, step=5), DATA)
     features: tuple[str, ...] = _setting(
         ("x1", "x2"), "Inputs", "What the network is told about each point.",
         Several({key: term.label for key, term in TERMS.items()}, least=1), DATA,
@@ -134,8 +137,8 @@ class Settings:
         lambda s, terms: all(TERMS[term].needs <= s.source.features for term in terms))
     scaling: str = _setting(
         "standard", "Scaling", "Brings inputs to a like size, judged on training rows only.",
-        Choice({"standard": "Standardise", "range": "−1 to 1", "shared": "One factor for all",
-                "none": "None"}), DATA)
+        Choice({"standard": "Standardise", "robust": "Robust, clipped", "range": "−1 to 1",
+                "shared": "One factor for all", "none": "None"}), DATA)
 
     model: str = _setting(
         "mlp", "Model", "One layer draws straight lines. Hidden layers bend them.",
@@ -186,6 +189,15 @@ class Settings:
     l2: float = _setting(
         0.0, "L2 penalty", "Keeps weights small, and so boundaries smooth.",
         _PENALTY, LIVE, _by_gradient)
+    schedule: str = _setting(
+        "constant", "Rate schedule", "Lowers the learning rate over the epochs, so it settles.",
+        Choice({"constant": "Constant", "cosine": "Cosine", "step": "Steps"}), MODEL, _by_gradient)
+    keep: str = _setting(
+        "last", "Keep", "The best has the lowest loss on validation rows, or else training rows.",
+        Choice({"last": "Last epoch", "best": "Best epoch"}), MODEL, _by_gradient)
+    balance: bool = _setting(
+        False, "Balance the classes", "A rare class's rows count for more, in the loss.",
+        Switch(), MODEL, lambda s: _by_gradient(s) and not s.source.regression)
     shuffle: bool = _setting(
         True, "Reshuffle each epoch", "Otherwise rows come in the dataset's order.",
         Switch(), MODEL)
@@ -219,6 +231,9 @@ class Settings:
         False, "Hard regions", "Shade by the answer alone, not by how sure it is.",
         Switch(), VIEW,
         lambda s: _by_gradient(s) and not (s.source.regression or s.source.pictures))
+    threshold: float = _setting(
+        0.5, "Threshold", "The second class is answered when its chance is above this.",
+        Number(0.001, 0.999, step=0.001), VIEW, lambda s: s.has_one_chance)
     curve: str = _setting(
         "loss", "Curves", "What Progress plots. A log scale shows the last, small gains.",
         Choice({"loss": "Loss", "log": "Loss, log scale", "score": "Accuracy"}), VIEW,
@@ -241,6 +256,20 @@ class Settings:
     @property
     def is_perceptron(self) -> bool:
         return self.model == "perceptron" and self.rule == "perceptron"
+
+    @property
+    def has_one_chance(self) -> bool:
+        """Whether there are two classes, and the output is the chance of the second."""
+        is_sigmoid = (
+            self.output in ("auto", "sigmoid") if _is_mlp(self) else self.rule == "logistic"
+        )
+        drawn = self.points if self.dataset == "drawn" else ()
+        return is_sigmoid and self.source.classes == 2 and all(index < 2 for *_, index in drawn)
+
+    @property
+    def cycle(self) -> int | None:
+        """The epochs, if they bear on the numbers: a schedule spans them, and ends in the best."""
+        return self.epochs if self.schedule != "constant" or self.keep == "best" else None
 
     @property
     def hidden(self) -> tuple[int, ...]:

@@ -48,6 +48,8 @@ def suggestion(so_far: Settings, key: str) -> Any:  # noqa: ANN401
     suggested = dict(source.suggested)
     if so_far.dataset == OWN:  # on a small table, which rows are held out is most of the luck
         suggested["sample"] = so_far.seed
+    if source.axes and key in ("x", "y"):
+        suggested["x"], suggested["y"] = source.axes(so_far.split, so_far.sample)
     if source.features == 1:
         suggested["features"] = ("x1",)
     if source.regression:
@@ -69,7 +71,7 @@ def suggestion(so_far: Settings, key: str) -> Any:  # noqa: ANN401
 
 # A choice made for one dataset, model or optimizer would be a trap under another.
 _OUTDATES = {
-    "dataset": ("noise", "size", "split", "sample", "features", "scaling", "x", "y"),
+    "dataset": ("noise", "size", "split", "sample", "features", "scaling", "x", "y", "threshold"),
     "model": ("init", "optimizer", "rate", "batch", "epochs"),
     "rule": ("optimizer", "rate", "batch", "epochs"),
     "optimizer": ("rate",),

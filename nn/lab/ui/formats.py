@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from nn.arrays import Array
 from nn.data.text import brief
 from nn.metrics import Result
 
@@ -22,13 +21,13 @@ def score(result: Result, regression: bool) -> str:
 
 def share(value: float, regression: bool) -> str:
     """An accuracy or an R². Rounding must not turn a few mistakes into 100%."""
-    return number(value) if regression else f"{value if value == 1 else min(value, 0.999):.1%}"
+    if regression:
+        return number(round(value if value == 1 else min(value, 0.999), 3))
+    return f"{value if value == 1 else min(value, 0.999):.1%}"
 
 
-def answer_with_chance(answer: str, chances: Array | None) -> str:
-    if chances is None:
-        return answer
-    return f"{answer} ({share(chances.max(), regression=False)} sure)"
+def answer_with_chance(answer: str, chance: float | None) -> str:
+    return answer if chance is None else f"{answer} ({share(chance, regression=False)} sure)"
 
 
 def count(amount: int, noun: str, plural: str = "") -> str:
