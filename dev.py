@@ -5,6 +5,7 @@ python3 dev.py test [PYTEST ARGS]  run every test
 python3 dev.py check               ruff, mypy and import-linter
 python3 dev.py build DIR           write the static site
 python3 dev.py bench [NAME ...]    measure speed beside the peers
+python3 dev.py bench FOLDER        score the defaults on its tables, beside scikit-learn
 """
 
 import hashlib
@@ -109,6 +110,8 @@ def main(command: str = "", *arguments: str) -> None:
         if command == "test" and os.environ.get("CI"):
             install("torch")  # too large for users; it runs the exported PyTorch script
         install_browsers()
+        if command == "bench":  # a folder is named from where the user is
+            arguments = tuple(str(Path(a).resolve()) if Path(a).is_dir() else a for a in arguments)
         os.chdir(ROOT)
         os.environ.setdefault("OMP_NUM_THREADS", "1")  # two test processes share the cores
         hand_over("-m", "pytest" if command == "test" else "benchmarks", *arguments)

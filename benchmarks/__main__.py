@@ -3,10 +3,13 @@
 import os
 import platform
 import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks import features, fitting, installing, playing, soak, starting
+from benchmarks import features, fitting, installing, playing, soak, starting, tables
 from benchmarks.harness import PEERS, Bench
 from nn.site.build import build
 from scripts.browser import launch_chromium, served
@@ -21,8 +24,12 @@ ON_REQUEST = {"soak": soak.run, "install": installing.run}
 
 
 def main(names: list[str]) -> None:
-    if unknown := set(names) - set(every := BENCHMARKS | ON_REQUEST):
-        sys.exit(f"No benchmark {', '.join(unknown)}. There are: {', '.join(every)}.")
+    every: dict[str, Callable[[Bench], None]] = {**BENCHMARKS, **ON_REQUEST}
+    every |= {name: partial(tables.run, folder=Path(name)) for name in names if Path(name).is_dir()}
+    names = [name for name in names if name != "tables"] or names  # which may precede a folder
+    if unknown := set(names) - set(every):
+        known = ", ".join(every)
+        sys.exit(f"No benchmark {', '.join(unknown)}. There are {known}, and a folder of tables.")
     build(PEERS / "lab")
     (PEERS / "blank.html").write_text('<link rel="icon" href="data:,">')
     with served(PEERS) as url, sync_playwright() as started, launch_chromium(started) as browser:
