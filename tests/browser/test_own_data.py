@@ -50,7 +50,7 @@ def test_a_table_is_previewed_trained_on_and_its_words_stay_text(trained):
     expect(lab["test-score-label"]).to_have_text("Test R²")
     assert (lab.number("rows"), lab.number("test-score") > 0.8) == (84, True)
     lab.tab("evaluate")
-    expect(lab["verdict"]).to_contain_text("Always answering the mean")
+    expect(lab["scoreboard"]).to_contain_text("Always the mean")
     assert len(np.unique(lab.pixels("plot-agreement"))) > 50
 
 
@@ -125,6 +125,17 @@ def test_a_refused_file_leaves_the_run_alone(trained):
         assert (trained.state, trained.number("train-loss")) == ("done", loss)
 
 
+def test_a_rare_class_is_counted_and_one_click_finds_more_of_it(lab):
+    lab.open("speed=max").use_table("events.csv", samples.case("rare-class.csv")).train()
+    assert "It finds none of" in lab.message
+    before = lab.picture("plot-data")
+    assert "It finds none of" not in lab.click("offer-threshold").message
+    assert (lab.picture("plot-data") != before, 0.6 < lab.number("roc-area") < 0.9) == (True, True)
+    expect(lab["importances"]).to_contain_text("reading")
+    lab.type("set-epochs", "3").click("cross-validate")
+    expect(lab["scoreboard"]).to_contain_text("Five folds")
+
+
 def test_the_confusion_matrix_adds_up(lab):
     lab.open("dataset=iris&at=10").tab("evaluate")
     cells = lab["confusion"].locator(".right, .wrong").all_inner_texts()
@@ -133,7 +144,7 @@ def test_the_confusion_matrix_adds_up(lab):
     assert counts.trace() / 45 == lab.number("test-score") < 1
     shares = [*(counts.diagonal() / 15), *(counts.diagonal() / counts.sum(axis=0))]
     assert lab["confusion"].locator(".share").all_inner_texts() == [f"{s:.0%}" for s in shares]
-    expect(lab["verdict"]).to_contain_text("commonest class (setosa) gets 33.3%")
+    expect(lab["scoreboard"]).to_contain_text("Always “setosa”33.3%")
     expect(lab["worst"].locator("tbody tr")).to_have_count(min(45 - int(counts.trace()), 10))
 
 

@@ -9,7 +9,12 @@ def test_a_pin_names_what_differs():
     visit = Visit("dataset=xor&epochs=5").do("tab", "compare")
     assert "Train first" in visit.do("compare.pin").message
     visit.do("train").do("compare.pin").do("set", "activation", "relu").do("set", "l2", "0.1")
-    assert "<td>Activation: tanh, not ReLU; L2 penalty: 0, not 0.1</td>" in visit.text("pins")
+    assert (
+        "<td>Activation: tanh, not ReLU; L2 penalty: 0, not 0.1; Epochs: 5, not 0</td>"
+        in visit.text("pins")
+    )
+    visit.do("compare.unpin", "1").do("step").do("set", "rate", "0.3").do("train").do("compare.pin")
+    assert "with Learning rate: 0.3 from epoch 1" in visit.do("reset").text("pins")
 
 
 @pytest.mark.parametrize(
@@ -28,8 +33,8 @@ def test_a_sweeps_runs_are_the_pages_own_from_the_same_seeds(key, link):
     first, *others = traces_by_variant(sweep).values()
     assert {len(traces) for traces in (first, *others)} == {20 if key == "seed" else 10}
     for seed in (1, 7):
-        alone = Visit(f"{base}&{link}&seed={seed}").do("train")
-        assert first[seed - 1].loss[-1] == alone.number("test-loss")
+        alone = Visit(f"{base}&{link}&seed={seed}&validation=20").do("train")
+        assert first[seed - 1].loss[-1] == alone.number("validation-loss")
 
 
 def test_runs_that_diverge_or_stop_early_still_give_finite_curves():
@@ -44,3 +49,22 @@ def test_runs_that_diverge_or_stop_early_still_give_finite_curves():
         )
         assert said in visit.text("trial-results")
         assert all(np.isfinite([t.loss, t.score]).all() for t in visit.lab.state.sweep.traces)
+
+
+def test_a_sweep_says_which_is_better_and_by_how_much():
+    visit = Visit("size=100&epochs=15", ["plot-boundaries"]).do("tab", "compare")
+    traces = traces_by_variant(visit.do("compare.sweep", "rate").lab.state.sweep)
+    losses = {label: np.median([each.final[0] for each in some]) for label, some in traces.items()}
+    best = min(losses, key=losses.get)
+    assert visit.text("trial-winner").startswith(f"“{best}” beats the next best")
+    assert f"loss of {losses[best]:.2g} against" in visit.text("trial-winner")
+    assert len(np.unique(visit.frames["plot-boundaries"].reshape(-1, 4), axis=0)) > 3
+
+
+def test_the_cap_on_losses_leaves_scores_alone():
+    visit = Visit("dataset=curve&size=60&epochs=30", ["plot-trial"]).do("tab", "compare")
+    visit.do("compare.sweep", "seed").do("compare.measure", "", "score")
+    (line,) = visit.lab.canvases.plots["plot-trial"].axes.lines
+    assert line.get_ydata()[-1] == pytest.approx(
+        np.median([t.score[-1] for t in visit.lab.state.sweep.traces])
+    )

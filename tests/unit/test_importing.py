@@ -151,7 +151,7 @@ def test_no_cell_or_name_makes_a_reply_of_any_length():
     for tab in ("", *TABS):
         said = visit.do("tab", tab).screen()
         said.pop(("row-prediction", "data-value"), None)  # which is the answer itself
-        assert [key for key, value in said.items() if len(str(value)) > 20_000] == []
+        assert [key for key, value in said.items() if "x" * 2001 in str(value)] == []
 
 
 def test_a_new_copy_of_the_file_keeps_its_target_and_roles():

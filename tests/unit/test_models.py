@@ -199,7 +199,7 @@ def test_one_input_and_three_classes_can_be_drawn():
     visit = Visit(canvases=["plot-data", "plot-network"]).do(
         "upload", "", File("a,k\n1.1,a\n2.2,b\n3.3,c\n1.2,a")
     )
-    assert visit.do("step").network.sizes == (1, 32, 3)
+    assert visit.do("step").network.sizes == (1, 16, 3)
 
 
 def test_a_model_without_rows_outlasts_a_detour_and_finds_its_reordered_table():

@@ -145,7 +145,9 @@ def test_a_version_1_model_still_takes_45_percent_as_45(read):
     visit = Visit().do("model", "", File(version_1.read_bytes())).do("upload", "", File(table))
     np.testing.assert_allclose(visit.network(visit.lab.problem.train.inputs[:1]), chances)
     assert json.loads(visit.lab.model.to_json()) == json.loads(version_1.read_bytes()) | {
-        "settings": visit.lab.model.settings
+        "settings": visit.lab.model.settings,
+        "version": 2,
+        "digest": visit.lab.problem.dataset.digest,
     }
 
 

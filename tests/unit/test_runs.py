@@ -139,9 +139,9 @@ def test_derived_inputs_let_a_perceptron_converge(data):
         ("dataset=penguins&scaling=none", "Turn on scaling"),
         (
             "dataset=curve&activation=identity",
-            "^It does little better than ignoring its inputs: R² is 0.049",
+            "^It may be no better than always answering the mean.*: R² 0.049",
         ),
-        ("rate=0.0001&changes=10~b2.1~20", "^It does little better .* it scores 50.0%"),
+        ("rate=0.0001&changes=10~b2.1~20", "^It is no better than always answering “A”: 50.0%"),
         ("dataset=xor&model=perceptron&hide=model", r"never converge\.$"),
         ("dataset=circles", "has learned"),
     ],

@@ -60,6 +60,10 @@ def test_no_setting_changes_the_numbers_and_not_the_recipe():
         "l2=0.1",
         "shuffle=0",
         "seed=2",
+        "validation=20",
+        "schedule=step",
+        "keep=best",
+        "balance=1",
         "rule=adaline&model=perceptron",
     ]
     recipes = {tuple(parts(Visit(link).lab)) for link in ("", *others)}
@@ -104,7 +108,7 @@ def test_the_main_plot_tells_a_place_and_a_point():
 @pytest.mark.parametrize("curve", ["loss", "log", "score"])
 def test_progress_tells_the_recorded_values_on_any_scale(curve):
     visit = Visit(f"at=30&curve={curve}", CANVASES)
-    _, train, test = visit.lab.run.history[12]
+    _, train, test, _ = visit.lab.run.history[12]
     if curve == "score":
         values = [f"train: {train.score:.1%}", f"test: {test.score:.1%}"]
     else:

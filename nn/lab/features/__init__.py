@@ -35,6 +35,7 @@ from nn.lab.features import (
     single_layer,
     status,
     tabs,
+    threshold,
     tips,
     transport,
     undo,
@@ -44,8 +45,8 @@ from nn.lab.ui.screen import Screen
 
 ALWAYS_THERE = (
     activation, diagram, digit_pad, exports, files, form, inspector, lesson, main_plot,
-    own_table, point_editor, progress, recipe, sharing, single_layer, status, tabs, tips, transport,
-    undo,
+    own_table, point_editor, progress, recipe, sharing, single_layer, status, tabs, threshold, tips,
+    transport, undo,
 )  # fmt: skip
 
 Handler = Callable[[Lab, str, Any], Any]

@@ -3,7 +3,6 @@
 import math
 from dataclasses import replace
 
-import nn
 from nn.arrays import Array
 from nn.data.handwriting import digit_image
 from nn.lab.context import Lab
@@ -81,7 +80,7 @@ def _reading(lab: Lab, image: Array | None) -> tuple[str, list[float]]:
     classes = lab.problem.dataset.classes
     if image is None:
         return "", [0.0] * len(classes)
-    found = nn.Model(lab.network, lab.problem.preparation).for_values(image.reshape(1, -1))
+    found = lab.predictor(lab.network).for_values(image.reshape(1, -1))
     answer = found.answers[0] or ""
     if found.probabilities is None:
         return answer, [float(label == answer) for label in classes]

@@ -1,6 +1,7 @@
 """Taking things away: the model, scripts, the history and the plots."""
 
 import io
+from itertools import chain
 from warnings import catch_warnings
 
 from nn.lab.context import Download, Lab, Outcome
@@ -17,10 +18,13 @@ PLOTS = {
     "history": "Progress",
     "activation": "Activation",
     "agreement": "Predicted against actual",
+    "roc": "ROC curve",
+    "precision": "Precision and recall",
     "weights": "Weights as pictures",
     "steps": "This stage of the step",
     "pins": "Pinned runs",
     "trial": "Seeds and sweeps",
+    "boundaries": "Each seed’s regions",
 }
 _SIZES = {"data": (620, 580), "network": (860, 560), "agreement": (560, 540)}
 
@@ -53,11 +57,12 @@ def on_script(lab: Lab, library: str, _: str) -> Outcome:
 
 def on_history(lab: Lab, *_: str) -> Outcome:
     measures = ("loss", "r2") if lab.problem.regression else ("loss", "accuracy", "mistakes")
-    heads = ["epoch", *(f"{part}_{name}" for part in ("train", "test") for name in measures)]
+    parts = ("train", "test", "validation")[: 3 if lab.run.now.validation else 2]
+    heads = ["epoch", *(f"{part}_{name}" for part in parts for name in measures)]
     blank, rows = (None,) * len(measures), []
-    for epoch, train, test in lab.run.history:
-        results = (*(train or blank)[: len(blank)], *(test or blank)[: len(blank)])
-        rows.append([f"{epoch:.10g}", *results])
+    for reading in lab.run.history:
+        results = ((getattr(reading, part) or blank)[: len(blank)] for part in parts)
+        rows.append([f"{reading.epoch:.10g}", *chain(*results)])
     data = to_csv(heads, rows).encode()
     return Outcome(lab.state, downloads=(Download.csv("history.csv", data),))
 

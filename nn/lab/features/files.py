@@ -139,6 +139,9 @@ def _adopting(lab: Lab, state: State, file: KeptFile) -> Job[State]:
         if table and not plan:
             sentences.append(f"It does not fit {title_of(table.file)}, which Undo brings back.")
     choices = {**uploads.choices_for(model, source), "speed": lab.settings.speed}
+    if source and len(source.load()) and source.load().digest != model.digest:
+        choices |= {"split": 100, "validation": 0}
+        sentences.append("It may have trained on any of these rows, so there is no test score.")
     state = restarted(lab, state, choices, file)
     return replace(state, awaited="", remark=Remark(" ".join(sentences)))
 

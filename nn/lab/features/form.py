@@ -92,7 +92,13 @@ def show(lab: Lab, screen: Screen) -> None:
 
 def _show_data(lab: Lab, screen: Screen) -> None:
     settings, problem, put = lab.settings, lab.problem, screen.put
-    rows = f"{count(len(problem.train.rows), 'row')} to train, {len(problem.test.rows):,} to test."
+    uses = [
+        f"{count(len(problem.train.rows), 'row')} to train",
+        f"{len(problem.test.rows):,} to test",
+    ]
+    if held_back := len(problem.validation.rows):
+        uses.insert(1, f"{held_back:,} to validate")
+    rows = f"{', '.join(uses)}."
     size = len(problem.dataset)
     if lab.is_table_pending:
         size = len(lab.table) if lab.table else 0

@@ -64,8 +64,10 @@ def _draw_hidden(lab: Lab, layer: int, screen: Screen) -> Plot | None:
     plot = screen.draw(
         "plot-data",
         HiddenPlot,
-        (network, problem.preparation, layer, axes, test, hard),
-        lambda plot: plot.show(problem, network, layer, axes, test=test, hard=hard),
+        (network, problem.preparation, layer, axes, test, hard, settings.threshold),
+        lambda plot: plot.show(
+            problem, network, layer, axes, test=test, hard=hard, threshold=settings.threshold
+        ),
     )
     show_tip(lab, screen, "plot-data", plot, partial(main_plot_tip.of_hidden_space, lab))
     return plot
@@ -90,10 +92,11 @@ def _draw_inputs(lab: Lab, neuron: Neuron | None, screen: Screen) -> Plot | None
             ringed=ringed,
             crossed=crossed,
             quick=quick,
+            threshold=settings.threshold,
         )
 
     key = network, problem.preparation, axes, test, hard, neuron, rival, ringed, crossed, quick
-    plot = screen.draw("plot-data", DataPlot, key, paint)
+    plot = screen.draw("plot-data", DataPlot, (key, settings.threshold), paint)
     show_tip(lab, screen, "plot-data", plot, partial(main_plot_tip.of_inputs, lab))
     return plot
 
@@ -139,7 +142,9 @@ def _legend(lab: Lab) -> Html:
     elif problem.regression:
         low, high = target_ends(problem)
         items = [(f"{excerpt(problem.dataset.target_name, 12)}: {low}", tag("i.ramp"), high)]
-    if settings.test and len(problem.test.rows):
+    if settings.test and len(problem.validation.rows):
+        items.append((tag("i.swatch.hollow"), "held out"))
+    elif settings.test and len(problem.test.rows):
         items.append((tag("i.swatch.hollow"), "test"))
     return html(tag("span", item) for item in items)
 
@@ -160,7 +165,7 @@ def _note(lab: Lab) -> Html:
 
 
 def _description(lab: Lab, title: str, across: str, up: str) -> str:
-    regression, now = lab.problem.regression, lab.run.now
+    regression, now = lab.problem.regression, lab.scores
     shown = "the prediction" if regression else "the region of each class"
     text = f"{title}: {lab.settings.source.title} points and {shown}, {up} against {across}."
     if lab.status != "running" and (result := now.test or now.train):

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from nn import Model
 from nn.arrays import Array
 from nn.data.text import brief, brief_on_scale, excerpt, excerpts
 from nn.lab.context import Lab
@@ -51,6 +50,8 @@ def _of_row(lab: Lab, row: int, values: list[str]) -> list[str]:
     problem, data = lab.problem, lab.problem.dataset
     name = f"{data.place_name} {data.place_of(row):,}"
     use = "held out to test" if row in problem.test.rows else "trained on"
+    if row in problem.validation.rows:
+        use = "held back to validate"
     target = data.targets[row]
     truth = excerpts(data.classes)[int(target)] if data.classes else brief(target, 6)
     outputs = lab.network(problem.inputs_for(problem.features[row : row + 1]))
@@ -70,9 +71,10 @@ def _named(name: str, text: str) -> str:
 
 def _answer(lab: Lab, outputs: Array) -> str:
     classes = lab.problem.dataset.classes
-    (answer,), chances, _ = Model(lab.network, lab.problem.preparation).read(outputs)
+    (answer,), chances, _ = lab.predictor(lab.network).read(outputs)
     if isinstance(answer, float):
         low, high = target_span(lab.problem)
         return f"Predicted: {brief_on_scale(answer, high - low)}"
-    name = excerpts(classes)[classes.index(str(answer))]
-    return f"Predicted: {answer_with_chance(name, None if chances is None else chances[0])}"
+    index = classes.index(str(answer))
+    chance = None if chances is None else chances[0, index]
+    return f"Predicted: {answer_with_chance(excerpts(classes)[index], chance)}"

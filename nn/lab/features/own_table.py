@@ -14,6 +14,7 @@ from nn.lab.context import Lab
 from nn.lab.engine import corrections, uploads
 from nn.lab.engine.jobs import Job, JobStatus, RefusalError
 from nn.lab.engine.sources import UnusableTableError, title_of
+from nn.lab.engine.suspects import far_value
 from nn.lab.settings import links
 from nn.lab.settings.catalog import OWN
 from nn.lab.settings.declarations import SETTINGS, Effect
@@ -71,7 +72,8 @@ def taken_up(lab: Lab, own: OwnTable, is_new: bool = False) -> State:
     table = lab.sources.reading(own).table
     if own.is_usable and table and own.plan:
         summary = " ".join(_summary(table, own.plan, lab.sources.source(own).load()))
-        return replace(state, remark=Remark(summary))
+        problem = lab.sources.problem(state, lab.sources.resolve(state, state.choices).settings)
+        return replace(state, remark=Remark(f"{summary} {far_value(problem)}".strip()))
     if is_new and own.plan and not own.plan.is_settled:  # the question is among the settings
         return selected(with_tab(state, "table"), front="settings", is_folded=False)
     return with_tab(state, "table") if is_new else state

@@ -11,9 +11,12 @@ from nn.metrics import Result
 from nn.plots import Curve, HistoryPlot
 from nn.plots.base import round_up
 
+_PARTS = ("train", "test", "validation")
 
-def pin_colour(pin: Pin) -> int:
-    return (0, 2, 3, 4)[pin.number - 1]  # not the blue, which is too like the current run's colour
+
+def loss_name(lab: Lab) -> str:
+    """Alike for losses that are on one scale."""
+    return f"{lab.run.loss.name}, balanced" if lab.settings.balance else lab.run.loss.name
 
 
 def show(lab: Lab, screen: Screen) -> None:
@@ -23,6 +26,7 @@ def show(lab: Lab, screen: Screen) -> None:
     score = "R²" if is_regression else "accuracy"
     measure, title = ("score", score) if lab.settings.curve == "score" else (error, error)
     log, horizon = lab.settings.curve == "log", _horizon(lab)
+    best = run.now.best
     pins = [pin for pin in lab.state.pins if _is_comparable(lab, pin)]
     key = pins, measure
     pinned = lab.memo("pinned curves", key, lambda: [_judged(pin, measure) for pin in pins])
@@ -30,18 +34,30 @@ def show(lab: Lab, screen: Screen) -> None:
     def paint(plot: HistoryPlot) -> None:
         curves = _curves_of(run.history, measure)
         for pin, curve in zip(pins, pinned, strict=True):
-            curves.append(curve._replace(colour=plot.theme.colour(pin_colour(pin))))
-        plot.show(curves, title, horizon, log=log)
+            curves.append(curve._replace(colour=plot.theme.pins[pin.number - 1]))
+        plot.show(curves, title, horizon, log=log, best=best and best.epoch)
 
     plot = screen.draw("plot-history", HistoryPlot, (run.now, horizon, key, log), paint)
     show_curves_tip(lab, screen, "plot-history", plot, title)
-    marks = (tag("span", tag(f"i.stroke.class-{pin_colour(p)}"), f"pin {p.number}") for p in pins)
+    marks = (tag("span", tag(f"i.stroke.pin-{p.number - 1}"), f"pin {p.number}") for p in pins)
     put("pin-legend", html(marks))
-    put("history-y", f"{title}, log scale" if log else title)
+    is_at_other_threshold = measure == "score" and lab.settings.threshold != 0.5
+    put(
+        "history-y",
+        f"{title}, log scale" if log else f"{title} at ½" if is_at_other_threshold else title,
+    )
+    validation = run.now.validation
+    put("validation-key", hidden=validation is None)
+    put(
+        "validation-loss",
+        formats.number(validation.loss) if validation else "",
+        data_value=repr(validation.loss) if validation else "",
+    )
+    put("best-key", f"▼ best: {best.epoch:,}" if best else "", hidden=best is None)
     put("set-curve-loss", error.capitalize())
     put("set-curve-score", score.capitalize())
     put("plot-history", aria_label=f"Train and test {title} by epoch; the latest are beside it.")
-    for name, result in (("train", run.now.train), ("test", run.now.test)):
+    for name, result in zip(_PARTS, run.now.reading(0)[1:], strict=True):
         put(f"{name}-loss", hidden=measure != "loss")
         put(f"{name}-plotted", _latest(result, measure, is_regression), hidden=measure == "loss")
 
@@ -57,7 +73,7 @@ def _is_comparable(lab: Lab, pin: Pin) -> bool:
     """Whether its curve is on the same scale as this run's."""
     if lab.settings.curve == "score":
         return pin.is_regression == lab.problem.regression
-    return pin.loss == lab.run.loss.name
+    return pin.loss == loss_name(lab)
 
 
 def _latest(result: Result | None, measure: str, is_regression: bool) -> str:
@@ -69,14 +85,16 @@ def _latest(result: Result | None, measure: str, is_regression: bool) -> str:
 def _curves_of(history: list[Reading], measure: str) -> list[Curve]:
     curves = []
     epochs = [reading.epoch for reading in history]
-    for name in ("train", "test"):
+    for name in _PARTS:
         results = filter(None, (getattr(reading, name) for reading in history))
         if values := [getattr(result, measure) for result in results]:
-            curves.append(Curve(name, epochs, values, dashed=name == "train"))
+            curves.append(
+                Curve(name, epochs, values, dashed=name == "train", dotted=name == "validation")
+            )
     return curves
 
 
 def _judged(pin: Pin, measure: str) -> Curve:
-    """Its test curve or, with no test rows, its training curve."""
+    """Its validation curve; or else its test curve; or else its training curve."""
     curve = _curves_of(readings_of(pin.curve), measure)[-1]
-    return curve._replace(label=f"pin {pin.number}", dashed=False)
+    return curve._replace(label=f"pin {pin.number}", dashed=False, dotted=False)

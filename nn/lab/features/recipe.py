@@ -14,7 +14,7 @@ from nn.lab.ui.screen import Screen
 # These have words of their own. Any other is stated by its label, unless it has its plain value.
 _WORDED = {
     "dataset", "noise", "size", "points", "model", "rule", "layers", "activation", "optimizer",
-    "rate", "batch", "l1", "l2", "seed",
+    "rate", "batch", "l1", "l2", "seed", "schedule", "keep", "validation", "split", "balance",
 }  # fmt: skip
 
 
@@ -40,6 +40,12 @@ def parts(lab: Lab) -> Iterator[str]:
     else:
         yield f"{sizes} {_text(settings, 'activation')}" if settings.hidden else sizes
     yield from _training(settings)
+    if settings.split != Settings.split and SETTINGS["split"].applies(settings):
+        yield f"{100 - settings.split}% to test"
+    if settings.validation:
+        yield f"{settings.validation}% to validate"
+    if settings.threshold != Settings.threshold:
+        yield f"threshold {_text(settings, 'threshold')}"
     yield "an opened model" if lab.state.model else f"seed {settings.seed}"
     for key, setting in SETTINGS.items():
         is_plain = getattr(settings, key) == getattr(Settings, key)
@@ -59,6 +65,13 @@ def _training(settings: Settings) -> Iterator[str]:
         return
     yield _text(settings, "optimizer")
     yield f"rate {_text(settings, 'rate')}"
+    if settings.schedule != "constant":
+        yield f"{settings.schedule} decay"
+    if settings.cycle:
+        epochs = count(settings.cycle, "epoch")
+        yield f"best of {epochs}" if settings.keep == "best" else epochs
+    if settings.balance:
+        yield "balanced classes"
     yield "full batch" if settings.batch is None else f"batch {settings.batch:,}"
     penalties = [key for key in ("l1", "l2") if getattr(settings, key)]
     yield from [f"{key.upper()} {_text(settings, key)}" for key in penalties] or ["no penalty"]

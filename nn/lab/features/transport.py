@@ -58,7 +58,7 @@ def _train_label(lab: Lab) -> str:
 
 def _show_results(lab: Lab, screen: Screen) -> None:
     run, put, regression = lab.run, screen.put, lab.problem.regression
-    for name, result in (("train", run.now.train), ("test", run.now.test)):
+    for name, result in (("train", lab.scores.train), ("test", lab.scores.test)):
         put(f"{name}-score-label", f"{name.title()} {'R²' if regression else 'accuracy'}")
         if result is None:
             put(f"{name}-loss", formats.NOTHING, data_value="")

@@ -6,16 +6,16 @@ from nn.arrays import Array
 from nn.lab.ui.markup import Content, Html, tag
 
 
-def axis_title(measure: str, is_regression: bool, has_test_rows: bool) -> str:
+def axis_title(measure: str, is_regression: bool, rows: str) -> str:
     score = "R²" if is_regression else "accuracy"
-    return f"{'test' if has_test_rows else 'training'} {'loss' if measure == 'loss' else score}"
+    return f"{rows} {'loss' if measure == 'loss' else score}"
 
 
 def plotted(measure: str, loss: Array, score: Array) -> Array:
     return loss if measure == "loss" else score
 
 
-def run_row(mark: Html, name: str, cells: Iterable[str]) -> Html:
+def run_row(mark: Html, name: str, cells: Iterable[Content]) -> Html:
     return tag("tr", tag("th", mark, " ", name, scope="row"), (tag("td", cell) for cell in cells))
 
 

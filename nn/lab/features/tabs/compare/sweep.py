@@ -1,40 +1,47 @@
 """Was it luck? Many seeds, and sweeps of one setting."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
+from nn.arrays import Array
+from nn.data.text import brief
 from nn.lab.context import Command, Lab, Outcome
+from nn.lab.engine import build
 from nn.lab.engine.jobs import RefusalError
 from nn.lab.engine.sources import problem_id
-from nn.lab.engine.sweeps import SWEEPS, epochs_in, runs_in, variants_of
+from nn.lab.engine.sweeps import SWEEPS, epochs_in, runs_in, variants_of, with_validation
 from nn.lab.features.tabs.compare.listing import axis_title, plotted, run_row, runs_table
-from nn.lab.features.tips import show_curves_tip
+from nn.lab.features.tips import show_curves_tip, show_tip
 from nn.lab.settings import links
 from nn.lab.settings.declarations import SETTINGS
 from nn.lab.settings.setting_types import Number
 from nn.lab.state import State, Sweep, Trace
 from nn.lab.transitions import paused, selected
 from nn.lab.ui import formats
-from nn.lab.ui.markup import Html, tag
+from nn.lab.ui.markup import Content, Html, html, tag
 from nn.lab.ui.screen import Screen
-from nn.plots import Curve, HistoryPlot, Theme
+from nn.plots import BoundariesPlot, Curve, HistoryPlot, Theme
+from nn.uncertainty import is_more_often_right
+
+_ACROSS = 10
 
 
 def on_sweep(lab: Lab, varied: str, _: str) -> Outcome:
-    settings, problem = lab.settings, lab.problem
+    settings, problem = with_validation(lab.settings), lab.problem
     if problem.dataset.obstacle or not SETTINGS[varied].applies(settings):
         raise RefusalError("That cannot be compared for this model and data.")
     sweep = Sweep(
         varied=varied,
         labels=tuple(variants_of(settings, varied)),
-        choices=links.spelled_out(settings),
-        problem_id=problem_id(lab.state, settings),
+        choices={**links.spelled_out(settings), "x": settings.x, "y": settings.y},
+        problem_id=problem_id(lab.state, lab.settings),
         title=settings.source.title,
         epochs=lab.epochs,
         is_regression=problem.regression,
-        has_test_rows=len(problem.test.rows) > 0,
+        rows="validation" if len(build.problem_for(settings).validation.rows) else "training",
     )
     return Outcome(replace(paused(lab), sweep=sweep), (Command("scroll", "sweeps"),))
 
@@ -74,13 +81,18 @@ def show(lab: Lab, screen: Screen) -> None:
         "sweep", (key, selection.success), lambda: _results(sweep, selection.success)
     )
     put("trial-results", results)
-    axis = axis_title(selection.measure, sweep.is_regression, sweep.has_test_rows)
+    put("trial-winner", lab.memo("winner", key, lambda: _winner(sweep)))
+    put("trial-rows", _rows_note(sweep))
+    _show_boundaries(lab, sweep, screen)
+    axis = axis_title(selection.measure, sweep.is_regression, sweep.rows)
 
     def paint(plot: HistoryPlot) -> None:
         # One runaway must not flatten all the rest.
         ceiling = 3 * max((trace.loss[0] for trace in sweep.traces), default=0) + 1
         curves = list(_medians(sweep, selection.measure, plot.theme))
-        plot.show(curves, axis, sweep.epochs, ceiling=ceiling)
+        plot.show(
+            curves, axis, sweep.epochs, ceiling=ceiling if selection.measure == "loss" else np.inf
+        )
 
     plot = screen.draw("plot-trial", HistoryPlot, (key, axis), paint)
     show_curves_tip(lab, screen, "plot-trial", plot, axis)
@@ -102,19 +114,87 @@ def _medians(sweep: Sweep, measure: str, theme: Theme) -> Iterator[Curve]:
 
 def _results(sweep: Sweep, success: float) -> Html:
     rows = (
-        run_row(tag(f"i.stroke.class-{index}"), label, _cells(traces, success, sweep.is_regression))
+        run_row(tag(f"i.stroke.class-{index}"), label, _cells(sweep, traces, success))
         for index, (label, traces) in enumerate(traces_by_variant(sweep).items())
     )
-    return runs_table(["Runs", "Succeeded", "Median score", "Range"], rows)
+    return runs_table(["Runs", "Final loss", "Score", "Succeeded", "Epochs to succeed"], rows)
 
 
-def _cells(traces: tuple[Trace, ...], success: float, is_regression: bool) -> list[str]:
+def _cells(sweep: Sweep, traces: tuple[Trace, ...], success: float) -> list[Content]:
     if not traces:
-        return [formats.NOTHING] * 3
-    finals = np.array([trace.score[-1] for trace in traces])
-    succeeded = f"{(finals >= success / 100 - 1e-12).sum()} of {len(finals)}"
+        return [formats.NOTHING] * 4
+    losses, scores = np.array([trace.final for trace in traces]).T
+    mark = success / 100 - 1e-12
+    succeeded = f"{(scores >= mark).sum()} of {len(traces)}"
     if diverged := sum(trace.diverged for trace in traces):
         succeeded = f"{succeeded}, {diverged} diverged"
-    scores = np.percentile(finals, (0, 50, 100))
-    low, median, high = (formats.share(score, is_regression) for score in scores)
-    return [succeeded, median, f"{low} to {high}"]
+    winners = (trace for trace, score in zip(traces, scores, strict=True) if score >= mark)
+    reached = [
+        epochs_in(sweep)[np.append(trace.score[:-1] >= mark, True).argmax()] for trace in winners
+    ]
+    return [
+        _spread(losses, lambda loss: brief(loss, 2)),
+        _spread(scores, partial(formats.share, regression=sweep.is_regression)),
+        succeeded,
+        _spread(np.array(reached), "{:,.0f}".format) if reached else formats.NOTHING,
+    ]
+
+
+def _spread(values: Array, written: Callable[[float], str]) -> Html:
+    low, median, high = map(written, np.percentile(values, (0, 50, 100)))
+    return html(median, tag("small", f"{low} to {high}"))
+
+
+def _winner(sweep: Sweep) -> str:
+    """By the final loss, seed against seed."""
+    seeds = len(sweep.traces) // len(sweep.labels)
+    if len(sweep.labels) == 1 or seeds < 2:
+        return ""
+    variants = traces_by_variant(sweep).items()
+    losses = {label: np.array([t.final[0] for t in traces[:seeds]]) for label, traces in variants}
+    best, second = sorted(losses, key=lambda label: np.median(losses[label]))[:2]
+    is_lower, is_higher = losses[best] < losses[second], losses[best] > losses[second]
+    ours, theirs = (brief(float(np.median(losses[label])), 2) for label in (best, second))
+    wins = f"lower for {is_lower.sum()} of {seeds} seeds"
+    figures = f"a {sweep.rows} loss of {ours} against {theirs}, and {wins}"
+    if is_more_often_right(is_lower, is_higher):
+        return f"“{best}” beats the next best, “{second}”: {figures}."
+    return f"“{best}” and “{second}” are too close to call: {figures}."
+
+
+def _rows_note(sweep: Sweep) -> str:
+    if sweep.rows == "training":
+        return "They are judged on their training rows."
+    share = sweep.choices["validation"]
+    return (
+        f"They are judged on {share}% of the training rows, held back. The test rows stay unseen."
+    )
+
+
+def _show_boundaries(lab: Lab, sweep: Sweep, screen: Screen) -> None:
+    has_any = bool(sweep.traces and sweep.traces[0].miniature)
+    screen.put("boundaries", hidden=not has_any)
+    if not has_any:
+        return
+    rows = [
+        (index, label, start, traces[start : start + _ACROSS])
+        for index, (label, traces) in enumerate(traces_by_variant(sweep).items())
+        for start in range(0, runs_in(sweep) // len(sweep.labels), _ACROSS)
+    ]
+
+    def paint(plot: BoundariesPlot) -> None:
+        miniatures = [[trace.miniature for trace in traces] for *_, traces in rows]
+        keys = [plot.theme.colour(index) for index, *_ in rows]
+        plot.show(miniatures, keys, _ACROSS, sweep.is_regression)
+
+    def describe(plot: BoundariesPlot, x: float, y: float) -> list[str]:
+        if (place := plot.run_at(x, y)) is None:
+            return []
+        _, label, start, traces = rows[place[0]]
+        loss, score = traces[place[1]].final
+        result = f"loss {brief(loss, 2)}, score {formats.share(score, sweep.is_regression)}"
+        return [label, f"Seed {start + place[1] + 1}: {result}"]
+
+    screen.put("boundaries-frame", style=f"--rows:{len(rows)}")
+    plot = screen.draw("plot-boundaries", BoundariesPlot, sweep.traces, paint)
+    show_tip(lab, screen, "plot-boundaries", plot, describe)

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import nn
 from nn.data.encoding import Feature, Preparation
 from nn.data.text import brief, excerpt, excerpts, rounded_text
 from nn.lab.context import Lab
@@ -35,7 +34,7 @@ def show(lab: Lab, screen: Screen) -> None:
     row = [_text(feature, lab.state.typed_row.get(feature.column)) for feature in features]
     for index, text in enumerate(row):
         put(f"feature-{index}", value=text)
-    (answer,), chances, problems = nn.Model(lab.steady.network, preparation).for_rows([row])
+    (answer,), chances, problems = lab.predictor(lab.steady.network).for_rows([row])
     if answer is None:
         put("row-prediction", f"{problems[0]}.", data_value="")
     else:

@@ -94,7 +94,7 @@ def show(lab: Lab, screen: Screen) -> None:
     if file and checking and checking.fault:
         result = tag("p.warning", f"Nothing is predicted for {title_of(file)}. {checking.fault}")
     elif file and checking:
-        key = checking, lab.steady
+        key = checking, lab.steady, lab.settings.threshold
         first_rows = lab.memo("first rows", key, lambda: _first_rows(lab, checking.batch))
         result = html(_summary(lab, file, checking), first_rows)
     screen.put("batch-download", hidden=checking is None or bool(checking.fault))

@@ -69,9 +69,11 @@ def _delta(w: Writer, update: nn.Update, layer: int, unit: int) -> tuple[str, st
     )
     own, letter = w.factor(outputs[unit]), "y" if layer == w.depth else "a"
     if layer == w.depth:
-        pulls = outputs - case.targets[row]
+        pulls = (outputs - case.targets[row]) * (case.class_weight(row) or 1)
         general, pull = "(y_j − t_j)", f"({own} − {w.factor(case.targets[row, unit])})"
-        if case.loss is not nn.squared_error:
+        if weight := case.class_weight(row):
+            general, pull = f"(its class’s weight × {general})", f"({w.factor(weight)} × {pull})"
+        if case.loss.plain is not nn.squared_error:
             return general[1:-1], pull[1:-1]
     else:
         onward, later = case.network.layers[layer].weights, update.deltas[layer][row]
@@ -102,7 +104,7 @@ def _deltas(w: Writer, update: nn.Update, layer: int) -> Stage:
         title = "Deltas of the output layer"
         idea = "A delta says how the loss changes with a neuron's sum: " + (
             "the miss, times the activation's slope."
-            if w.case.loss is nn.squared_error
+            if w.case.loss.plain is nn.squared_error
             else "with this loss, simply the miss."
         )
     name = f"Deltas {layer}" if w.depth > 1 else "Deltas"

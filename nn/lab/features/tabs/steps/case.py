@@ -33,7 +33,11 @@ class Case:
     @property
     def is_perceptron(self) -> bool:
         plain = self.optimizer == "sgd" and len(self.targets) == 1
-        return plain and self.loss is nn.perceptron_loss and len(self.network.layers) == 1
+        return plain and self.loss.plain is nn.perceptron_loss and len(self.network.layers) == 1
+
+    def class_weight(self, row: int) -> float | None:
+        weighing = self.loss.weighing
+        return weighing[1][nn.classes_of(self.targets)[row]] if weighing else None
 
     def index(self, parameter: Parameter) -> int:
         """Its place in the record's gradient and change."""
@@ -58,7 +62,7 @@ def next_of(run: Run) -> Case:
     targets = train.targets[update.rows]
     return Case(
         update.before, update.passes, targets, names, run.loss, update, "",
-        s.optimizer, s.rate, state, s.l1, s.l2,
+        s.optimizer, run.rate, state, s.l1, s.l2,
     )  # fmt: skip
 
 

@@ -103,15 +103,20 @@ def loss(w: Writer) -> Stage:
     lines: list[Html] = []
     for unit in shown:
         y, t = w.factor(ys[unit]), w.factor(ts[unit])
-        if case.loss is nn.squared_error:
+        if case.loss.plain is nn.squared_error:
             general, working = "½ (y_j − t_j)²", f"½ × ({y} − {t})²"
-        elif case.loss is nn.perceptron_loss:
+        elif case.loss.plain is nn.perceptron_loss:
             general, working = "(y_j − t_j) × z_j", f"({y} − {t}) × {w.factor(zs[unit])}"
         elif activation is nn.softmax:
             general, working = "−t_j ln y_j", f"−{t} × ln({y})"
         else:
             general = "−t_j ln y_j − (1 − t_j) ln(1 − y_j)"
             working = f"−{t} × ln({y}) − (1 − {t}) × ln(1 − {y})"
+        if weight := case.class_weight(w.row):
+            general, working = (
+                f"its class’s weight × ({general})",
+                f"{w.factor(weight)} × ({working})",
+            )
         lines.append(w.line(symbol("E", unit + 1), [working], terms[w.row, unit]))
     each, count = terms.sum(axis=1), len(terms)
     parts = [w.factor(term) for term in terms[w.row, list(shown)]]
