@@ -50,10 +50,12 @@ def evaluate(
     loss: Loss = squared_error,
     *,
     regression: bool | None = None,
+    threshold: float | None = None,
 ) -> Result:
     """The loss (without any penalty), the score and the mistakes on some samples.
 
     Unless `regression` says, targets that stand for classes get an accuracy, and others an R².
+    An output means yes above the `threshold`: a half or, if any target is negative, zero.
     """
     rows, wanted = checked_samples(network, inputs, targets, loss)
     activation, last = network.layers[-1].activation, network.forward(rows)[-1]
@@ -65,8 +67,14 @@ def evaluate(
         raise ValueError("these targets are not classes, so they have no accuracy")
     if regression or not are_classes:
         return result_of(activation, last, wanted, loss, regression=True)
-    is_signed = wanted.min() < 0 and activation is not sigmoid  # as −1 and 1 are
-    return result_of(activation, last, wanted, loss, False, threshold=0 if is_signed else 0.5)
+    if threshold is None:
+        threshold = 0 if wanted.min() < 0 and activation is not sigmoid else 0.5
+    result = result_of(activation, last, wanted, loss, False, threshold)
+    if activation is softmax or wanted.shape[1] == 1 or ((wanted > 0.5).sum(axis=1) == 1).all():
+        return result
+    # Each output is a question of its own, and a row is right if all its answers are.
+    mistakes = int(((last.outputs > threshold) != (wanted > 0.5)).any(axis=1).sum())
+    return Result(result.loss, 1 - mistakes / len(wanted), mistakes)
 
 
 def _are_classes(targets: Array) -> bool:

@@ -79,6 +79,10 @@ class Problem:
         """The validation rows or, if there are none, the training rows. Never the test rows."""
         return self.validation if len(self.validation.rows) else self.train
 
+    @property
+    def choosing_name(self) -> str:
+        return "validation" if len(self.validation.rows) else "training"
+
     @cached_property
     def constant_inputs(self) -> list[str]:
         """The names of inputs that are the same in every training row, and so teach nothing."""

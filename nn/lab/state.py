@@ -88,6 +88,7 @@ class Sweep:
     epochs: int
     is_regression: bool
     rows: str  # that it is judged on: validation or training
+    baseline: float  # the constant answer's score there
     traces: tuple[Trace, ...] = ()  # every variant from the first seed, then from the second, …
     share_of_next: float = 0
     is_going: bool = True

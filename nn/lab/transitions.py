@@ -49,6 +49,8 @@ def with_setting(lab: Lab, key: str, value: object) -> State:
         return state
     if effect is Effect.VIEW and not (key == "epochs" and lab.settings.cycle):
         return with_view(lab, {key: value})
+    if key == "epochs" and state.model:  # which stays open
+        return restarted(lab, state, choose(_current_choices(lab), key, value), state.model)
     if is_live(key, run.start) and (run.now.seen or state.model) and not run.failure:
         return with_changes(lab, {key: value})
     if key == "dataset":

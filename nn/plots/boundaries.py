@@ -19,13 +19,13 @@ from nn.plots.tiles import Tile, Tiles
 _SIDE, _GAP = 28, 3
 
 
-def miniature(problem: Problem, network: Network, axes: tuple[int, int], threshold: float) -> str:
+def miniature(problem: Problem, network: Network, axes: tuple[int, int]) -> str:
     """Its answers over the plane: a byte for each place, in hexadecimal so as to be saved."""
     plane = plane_of(problem, axes)
     x, y = np.meshgrid(np.linspace(*plane.x, _SIDE), np.linspace(*plane.y, _SIDE))
     outputs = network.forward(plane.inputs_at(x, y))[-1].outputs
     if not problem.regression:
-        return classes_of(outputs, threshold).astype(np.uint8).tobytes().hex()
+        return classes_of(outputs).astype(np.uint8).tobytes().hex()
     predicted = problem.in_units(outputs)[:, 0]
     heat = 0.7 * (y.ravel() < predicted) if plane.flat else target_heat(problem, predicted)
     return (127 + 100 * np.clip(heat, -1, 1)).astype(np.uint8).tobytes().hex()

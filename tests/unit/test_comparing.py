@@ -68,3 +68,20 @@ def test_the_cap_on_losses_leaves_scores_alone():
     assert line.get_ydata()[-1] == pytest.approx(
         np.median([t.score[-1] for t in visit.lab.state.sweep.traces])
     )
+
+
+@pytest.mark.parametrize(
+    ("link", "said"),
+    [
+        ("dataset=iris&model=perceptron&epochs=2", "too close to call"),
+        ("dataset=curve&optimizer=sgd&rate=10&epochs=3", "most runs diverged"),
+    ],
+)
+def test_no_winner_is_named_by_a_loss_that_means_nothing(link, said):
+    assert said in Visit(link).do("tab", "compare").do("compare.sweep", "rate").text("trial-winner")
+
+
+def test_a_pin_is_not_plotted_on_the_axis_of_other_rows():
+    visit = Visit("validation=20&epochs=2", ["plot-pins"]).do("train").do("tab", "compare")
+    visit.do("compare.pin").do("set", "validation", "0").do("train")
+    assert list(visit.lab.canvases.plots["plot-pins"].values_at(1)[1]) == ["this run"]

@@ -123,6 +123,11 @@ def test_evaluate_tells_a_regression_and_signed_classes_by_itself():
     )
     with pytest.raises(ValueError, match="not classes"):
         nn.evaluate(wrong, INPUTS, heights, regression=False)
+    bits = nn.Network([nn.Layer(np.eye(4), None, nn.sigmoid)])
+    wanted = np.roll(INPUTS, 1, axis=1) > 0
+    assert nn.evaluate(bits, INPUTS, wanted).score == pytest.approx(
+        metrics.accuracy_score(wanted, INPUTS > 0)
+    )
     for activation in (nn.tanh, nn.identity, nn.step):
         unit = nn.Network([nn.Layer([[0.1, 0, 0, 0]], None, activation)])
         assert nn.evaluate(unit, INPUTS, np.sign(INPUTS[:, 0])).score == 1

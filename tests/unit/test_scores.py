@@ -160,3 +160,42 @@ def test_the_defaults_suit_a_large_table_and_a_tiny_one():
     rows = [[*(int(n == m) for m in range(8)), f"k{n}"] for n in range(8)]
     visit = Visit().use_table(as_csv([[*"abcdefgh", "label"], *rows])).do("set", "layers", "3")
     assert visit.do("train").number("train-score") == 1
+
+
+def test_a_column_of_mostly_zeros_is_no_giveaway():
+    noise = np.random.default_rng(0).normal(size=200).round(2)
+    table = of_columns(claims=[0] * 170 + [*range(1, 31)], b=noise, y=["n"] * 170 + ["n", "y"] * 15)
+    assert "gives the answer away" not in Visit("epochs=5").use_table(table).do("train").message
+
+
+def test_test_rows_that_are_all_alike_judge_nothing():
+    table = of_columns(a=np.arange(60) / 7, y=["n"] * 58 + ["y"] * 2)
+    assert (
+        "all with one target, cannot tell" in Visit("epochs=5").use_table(table).do("train").message
+    )
+
+
+def test_an_opened_model_outlasts_a_change_of_epochs():
+    first = Visit("epochs=5").use_table(case("units.csv")).do("train")
+    first.do("model", "", File(first.lab.model.to_json()))
+    network = first.network
+    assert first.do("set", "epochs", "40").network == network
+
+
+def test_a_wild_training_target_is_blamed_and_not_the_test_row_that_it_spoils():
+    a, b = np.random.default_rng(0).normal(size=(2, 200)).round(2)
+    row = Visit().use_table(of_columns(a=a, b=b, y=2 * a + b)).lab.problem.train.rows[3]
+    table = of_columns(a=a, b=b, y=np.where(np.arange(200) == row, 500, 2 * a + b))
+    assert (
+        Visit("epochs=9")
+        .use_table(table)
+        .do("train")
+        .message.startswith(f"Line {row + 2}, with y 500")
+    )
+
+
+def test_a_high_accuracy_does_not_hide_a_third_class():
+    a, b = np.random.default_rng(0).normal(size=(2, 600)).round(2)
+    kinds = np.where(np.arange(600) % 25 == 0, "odd", np.where(a + b > 0, "up", "down"))
+    visit = Visit("epochs=20").use_table(of_columns(a=a, b=b, label=kinds)).do("train")
+    assert visit.message.startswith("It finds none of the 5 test rows that are “odd”")

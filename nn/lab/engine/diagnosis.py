@@ -36,7 +36,9 @@ def diagnose(run: Run, done: bool) -> str:
         _dead,
     ]
     checks += (
-        [_misleads, _rare, _no_better, _overfits, _verdict] if done else [_overfits, _constant]
+        [_cannot_judge, _misleads, _rare, _no_better, _overfits, _verdict]
+        if done
+        else [_overfits, _constant]
     )
     found = next(filter(None, (check(run) for check in checks)), None) if run.now.examined else None
     if found is None:
@@ -109,9 +111,8 @@ def _is_stuck(run: Run) -> bool:
 
 def _over_penalised(run: Run) -> Finding | None:
     s, network = run.settings, run.now.network
-    chosen = s.l1 > suggestion(s, "l1") or s.l2 > suggestion(
-        s, "l2"
-    )  # with nothing to learn, any penalty wins
+    # With nothing to learn any penalty wins, so only one that the user has raised is blamed.
+    chosen = s.l1 > suggestion(s, "l1") or s.l2 > suggestion(s, "l2")
     if not chosen or run.epoch < 5 or not _is_stuck(run):
         return None
     if np.abs(network.parameters[~network.is_bias]).mean() > 0.1:
@@ -207,13 +208,14 @@ def _overfits(run: Run) -> Finding | None:
     rose = test[-lately:].min() > 1.3 * test[best] + 0.04 * test[0]
     if not (rose and train[-lately:].max() < train[best] and test[-1] > 2 * train[-1]):
         return None
-    which = "validation" if run.now.validation else "test"
-    return Finding(
-        f"It is overfitting: the {which} loss has risen since epoch {epochs[best]:.0f} while the "
-        "training loss fell.",
-        "Try an L2 penalty, fewer neurons or more rows.",
-        ("data", "model", "training"),
-    )
+    remedies = f"{'a larger' if run.settings.l2 else 'an'} L2 penalty, fewer neurons or more rows"
+    if run.now.validation:
+        rise = f"the validation loss has risen since epoch {epochs[best]:.0f}"
+        advice = f"Keep the best epoch, or try {remedies}."
+    else:  # to name the epoch would be to choose one by the test rows
+        rise, advice = "the test loss has risen", f"Try {remedies}."
+    fact = f"It is overfitting: {rise} while the training loss fell."
+    return Finding(fact, advice, ("data", "model", "training"))
 
 
 def _constant(run: Run) -> Finding | None:
@@ -222,6 +224,18 @@ def _constant(run: Run) -> Finding | None:
     )
     fact = "is the same in every training row, so it teaches nothing."
     return Finding(f"{names[0]} {fact}") if len(names) == 1 else None
+
+
+def _cannot_judge(run: Run) -> Finding | None:
+    truth = baselines.truth(run.problem)
+    if not run.now.test or np.ptp(truth):
+        return None
+    rows = (
+        "The one test row"
+        if len(truth) == 1
+        else f"The {len(truth):,} test rows, all with one target,"
+    )
+    return Finding(f"{rows} cannot tell it from a constant answer.", "It needs more rows.", ())
 
 
 def _misleads(run: Run) -> Finding | None:
@@ -239,13 +253,13 @@ def _rare(run: Run) -> Finding | None:
     if finds is None:
         return None
     standing, area = verdict.standing(run), verdict.ranks_beyond_chance(run)
-    if area and finds.recall < 0.5:
+    if verdict.wants_threshold(run):
         ranks = f"Yet it ranks them better than chance (AUC {area:.2f})"
         return Finding(f"{finds.text} {ranks}, so another threshold would find more.")
     if finds.is_beyond_chance or (area and finds.recall):
         return Finding(f"{finds.text} Accuracy is {standing.result}.")
     if finds.recall >= 0.5:
-        return Finding(f"{finds.text} Chance could do as well.")
+        return Finding(f"{finds.text} So few rows cannot rule out luck.")
     return Finding(f"{_not_beating(run, standing)} {finds.text}")
 
 
@@ -253,7 +267,7 @@ def _not_beating(run: Run, standing: verdict.Standing) -> str:
     answer = f"always answering {baselines.constant_text(run.problem)}"
     if standing.is_no_better:
         return f"It is no better than {answer}: {standing.result}."
-    return f"It may be no better than {answer}, for all that so few rows show: {standing.result}."
+    return f"It may be no better than {answer}, since its lead could be luck: {standing.result}."
 
 
 def _no_better(run: Run) -> Finding | None:
@@ -282,6 +296,8 @@ def _is_falling(run: Run) -> bool:
 def _verdict(run: Run) -> Finding:
     standing, train, test = verdict.standing(run), run.now.train, run.now.test
     assert train is not None
+    if standing.closed >= _LEARNED and (missed := verdict.most_missed(run)):
+        return Finding(f"{missed.text} Accuracy is {standing.result}.")
     if standing.closed >= _LEARNED and not test:
         return Finding(f"It fits these rows: {standing.result}. None are held out to test it.")
     if standing.closed >= _LEARNED and standing.surely_closed >= 0.5:

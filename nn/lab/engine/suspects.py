@@ -4,12 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nn.arrays import Array
-from nn.data import Problem
+from nn.arrays import Array, Indexes
+from nn.data import Dataset, Problem
 from nn.data.problem import Samples
 from nn.data.text import brief, excerpt
 
 _ROWS_JUDGED, _MOST_FEATURES, _FEWEST_ROWS = 3000, 300, 30
+_FAR = 4  # times the range of the other rows
+_GROUP = 5  # rows with one value
 _LEFT_OF_CLASSES, _LEFT_OF_VARIANCE = 0.01, 0.001  # that a giveaway leaves unexplained
 
 
@@ -34,15 +36,15 @@ def _giveaway(problem: Problem) -> str:
     by_chance = len(rows) * (1 - shares @ shares if data.classes else 2 * targets.var())
     allowed = by_chance * (_LEFT_OF_CLASSES if data.classes else _LEFT_OF_VARIANCE)
     for index, name in enumerate(data.names):
-        # Sorted by a giveaway, rows have the same target as their neighbours.
+        # Sorted by a giveaway, rows have the same target as their neighbours, but where one
+        # class or one common value ends and the next begins.
         values = np.nan_to_num(data.features[rows, index].astype(float), nan=np.inf)
         order = np.argsort(values, kind="stable")
-        changes, is_tie = np.diff(targets[order]), values[order][1:] == values[order][:-1]
-        is_grouped = is_tie.mean() > 0.8
-        if data.categories[index] and not is_grouped:
-            continue
-        changes = changes[is_tie] if is_grouped else changes
-        borders = 0 if is_grouped else len(data.classes) - 1
+        sizes = np.unique(values, return_counts=True)[1]
+        changes = np.diff(targets[order])
+        between_groups = np.cumsum(sizes)[:-1][np.minimum(sizes[:-1], sizes[1:]) >= _GROUP] - 1
+        changes[between_groups] = 0
+        borders = len(data.classes) - 1 if len(sizes) > len(rows) / _GROUP else 0
         left = np.count_nonzero(changes) - borders if data.classes else changes @ changes
         if left <= allowed and by_chance > 0:
             return name
@@ -66,14 +68,26 @@ def wild_row(problem: Problem, samples: Samples, outputs: Array) -> WildRow | No
 
 def far_value(problem: Problem) -> str:
     """A sentence on a lone row that lies far beyond all the others, before any training."""
+    data, rows = problem.dataset, np.arange(len(problem.dataset))
+    features = enumerate(problem.preparation.features[:_MOST_FEATURES])
+    found = (_lone(data, f.name, data.features[:, i], rows) for i, f in features if f.usual)
+    return far_target(problem, rows) or next(filter(None, found), "")
+
+
+def far_target(problem: Problem, rows: Indexes) -> str:
     data = problem.dataset
-    for index, feature in enumerate(problem.preparation.features[:_MOST_FEATURES]):
-        if feature.usual and (width := feature.usual[1] - feature.usual[0]):
-            values = data.features[:, index].astype(float)
-            is_unusual = np.abs(values - feature.typical) > width / 2
-            far = np.flatnonzero(np.abs(values - feature.typical) > 4 * width)
-            if len(far) == np.count_nonzero(is_unusual) == 1:
-                place = f"{data.place_name} {data.place_of(int(far[0])):,}"
-                value = f"{excerpt(feature.name)} {brief(values[far[0]], 6)}"
-                return f"{place}, with {value}, is far from all the others."
+    return _lone(data, data.target_name, data.targets[rows], rows) if problem.regression else ""
+
+
+def _lone(data: Dataset, name: str, values: Array, rows: Indexes) -> str:
+    """For a value that is further from the rest than several times their whole range."""
+    ordered = np.sort(values[~np.isnan(values)]).astype(float)
+    if len(ordered) < _FEWEST_ROWS:
+        return ""
+    for value, rest in ((ordered[0], ordered[1:]), (ordered[-1], ordered[:-1])):
+        width, gap = rest[-1] - rest[0], max(rest[0] - value, value - rest[-1])
+        if gap > _FAR * width > 0:
+            row = int(rows[np.flatnonzero(values == value)[0]])
+            place = f"{data.place_name} {data.place_of(row):,}"
+            return f"{place}, with {excerpt(name)} {brief(value, 6)}, is far from all the others."
     return ""

@@ -80,7 +80,7 @@ class Sweeper:
     def __init__(self, sweep: Sweep, settings: Settings, problem: Problem) -> None:
         is_at_hand = bool(settings.validation) == bool(len(problem.validation.rows))
         self._sweep, self._problem = sweep, problem if is_at_hand else build.problem_for(settings)
-        self._view = (settings.x, settings.y), settings.threshold
+        self._axes = settings.x, settings.y
         self._variants = list(variants_of(settings, sweep.varied).values())
         self._in_hand: tuple[int, Run] | None = None  # the run's place in the sweep, and the run
 
@@ -109,7 +109,7 @@ class Sweeper:
         final = run.now.reading(0).choosing
         assert final is not None
         is_pictures = self._problem.dataset.image_side
-        regions = "" if is_pictures else miniature(self._problem, run.now.network, *self._view)
+        regions = "" if is_pictures else miniature(self._problem, run.now.network, self._axes)
         return Trace(loss, score, bool(run.failure), (final.loss, final.score), regions)
 
     def _run_at(self, place: int) -> Run:

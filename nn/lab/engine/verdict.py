@@ -16,6 +16,7 @@ from nn.ranking import Ranking, ranking_of
 from nn.uncertainty import Z
 
 _RARE = 0.2  # of the training rows
+_FEW = 3  # rows
 
 
 class Standing(NamedTuple):
@@ -58,7 +59,7 @@ def standing(run: Run) -> Standing:
     gap = max(1 - max(base, 0), 1e-9)
     closed, surely = ((each - max(base, 0)) / gap for each in (score, low))
     is_better = baselines.beats(problem, ours, theirs) and score > 0
-    return Standing(result, is_better, score <= max(base, 0), closed, surely)
+    return Standing(result, is_better, score <= base, closed, surely)
 
 
 def rare_class(problem: Problem) -> int | None:
@@ -109,11 +110,30 @@ def finds(run: Run, rare: int) -> Finds | None:
     return Finds(f"{text}.", found / is_rare.sum(), _go_together(is_rare, is_called))
 
 
+def most_missed(run: Run) -> Finds | None:
+    """Of the classes with a few judged rows, the one of which it finds least, if under half."""
+    if run.problem.regression:
+        return None
+    truth = baselines.truth(run.problem).astype(np.intp)
+    rows, found = np.bincount(truth), np.bincount(truth, truth == answers_of(run))
+    recalls = np.where(rows >= _FEW, found / np.maximum(rows, 1), 1)
+    return finds(run, int(recalls.argmin())) if recalls.min() < 0.5 else None
+
+
 def _go_together(first: Mask, second: Mask) -> bool:
     """Beyond chance. Counts as small as these need the correction for continuity."""
     one, other = first.mean(), second.mean()
     excess = np.count_nonzero(first & second) - len(first) * one * other - 0.5
     return bool(excess > Z * np.sqrt(len(first) * one * other * (1 - one) * (1 - other)))
+
+
+def wants_threshold(run: Run) -> bool:
+    """It finds under half of a rare class, though it ranks that class well."""
+    rare = rare_class(run.problem)
+    found = None if rare is None else finds(run, rare)
+    return bool(
+        found and found.recall < 0.5 and run.start.threshold == 0.5 and ranks_beyond_chance(run)
+    )
 
 
 def giveaway_text(run: Run) -> str:
@@ -125,13 +145,15 @@ def wild_row_text(run: Run) -> str:
     problem, outputs = run.problem, run.now.outputs
     if outputs is None or not problem.regression or run.start.dataset != OWN:
         return ""
+    if pulling := suspects.far_target(problem, problem.train.rows):
+        return f"{pulling} Training on it leaves {standing(run).result}."
     wild = suspects.wild_row(problem, problem.judged, outputs)
     if wild is None:
         return ""
     targets = problem.judged.targets
     rest = r_squared(*(np.delete(each, wild.place, axis=0) for each in (outputs, targets)))
     whole = r_squared(outputs, targets)
-    if rest - whole < 0.01:
+    if rest - whole < 0.01 or rest <= 0:
         return ""
     return (
         f"{wild.name} makes {min(wild.share, 0.99):.0%} of the error: R² is {share(whole, True)} "

@@ -61,7 +61,9 @@ def _planned(lab: Lab, own: OwnTable, plan: Plan) -> OwnTable:
 def taken_up(lab: Lab, own: OwnTable, is_new: bool = False) -> State:
     """At the start of a run on this table; or, if it is not yet usable, where that is put right."""
     state = lab.state
-    choices = {key: value for key, value in state.choices.items() if key not in ("x", "y")}
+    choices = {
+        key: value for key, value in state.choices.items() if key not in ("x", "y", "threshold")
+    }
     if state.model:  # those were the model's choices, not the user's
         choices = {k: v for k, v in choices.items() if SETTINGS[k].effect is Effect.VIEW}
         choices["dataset"] = OWN

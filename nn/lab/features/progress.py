@@ -97,4 +97,4 @@ def _curves_of(history: list[Reading], measure: str) -> list[Curve]:
 def _judged(pin: Pin, measure: str) -> Curve:
     """Its validation curve; or else its test curve; or else its training curve."""
     curve = _curves_of(readings_of(pin.curve), measure)[-1]
-    return curve._replace(label=f"pin {pin.number}", dashed=False, dotted=False)
+    return curve._replace(label=f"pin {pin.number}, {curve.label}", dashed=False, dotted=False)

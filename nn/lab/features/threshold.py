@@ -1,6 +1,7 @@
 """Choosing the threshold for two classes, by rows other than the test rows."""
 
 from dataclasses import replace
+from functools import partial
 
 from nn.lab.context import Lab
 from nn.lab.engine import verdict
@@ -24,12 +25,10 @@ def on_threshold(lab: Lab, *_: str) -> State:
 
 
 def show(lab: Lab, screen: Screen) -> None:
-    def would_help() -> bool:
-        rare = verdict.rare_class(lab.problem)
-        finds = None if rare is None else verdict.finds(lab.run, rare)
-        return bool(finds and finds.recall < 0.5 and verdict.ranks_beyond_chance(lab.run))
-
     is_quiet = lab.refusal or lab.job or lab.state.remark or "tabs" in lab.settings.hide
     is_due = lab.status == "done" and not is_quiet
-    key = lab.run.now, lab.settings.threshold
+    key, would_help = (
+        (lab.run.now, lab.settings.threshold),
+        partial(verdict.wants_threshold, lab.run),
+    )
     screen.put("offer-threshold", hidden=not (is_due and lab.memo("threshold", key, would_help)))

@@ -75,6 +75,7 @@ _OUTDATES = {
     "model": ("init", "optimizer", "rate", "batch", "epochs"),
     "rule": ("optimizer", "rate", "batch", "epochs"),
     "optimizer": ("rate",),
+    "balance": ("threshold",),
     "worksheet": ("updates",),
 }
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from nn.arrays import Array
+from nn.lab.context import Lab
 from nn.lab.ui.markup import Content, Html, tag
 
 
@@ -22,3 +23,8 @@ def run_row(mark: Html, name: str, cells: Iterable[Content]) -> Html:
 def runs_table(heads: Iterable[str], rows: Content) -> Html:
     head = tag("tr", (tag("th", name, scope="col") for name in heads))
     return tag("table.listing.wraps", tag("thead", head), tag("tbody", rows))
+
+
+def score_title(lab: Lab) -> str:
+    """Runs are compared at one threshold."""
+    return "Score" if lab.settings.threshold == 0.5 else "Score at ½"

@@ -10,7 +10,13 @@ from nn.lab.engine.snapshot import Reading, curve_of, readings_of
 from nn.lab.engine.sources import dataset_id
 from nn.lab.engine.sweeps import choosing_curves
 from nn.lab.features.progress import loss_name
-from nn.lab.features.tabs.compare.listing import axis_title, plotted, run_row, runs_table
+from nn.lab.features.tabs.compare.listing import (
+    axis_title,
+    plotted,
+    run_row,
+    runs_table,
+    score_title,
+)
 from nn.lab.features.tips import show_curves_tip
 from nn.lab.settings import links
 from nn.lab.settings.changes import Change
@@ -59,11 +65,11 @@ def show(lab: Lab, screen: Screen) -> None:
         run_row(tag("i.stroke.accent"), "This run", [*_results(_final(lab), is_regression), "", ""])
     ]
     rows += [_pin_row(lab, pin) for pin in pins]
-    heads = "Run", "Final loss", "Score", "Differs from this run in", "Pinned"
+    heads = "Run", "Final loss", score_title(lab), "Differs from this run in", "Pinned"
     screen.put("pins", runs_table(heads, rows))
     has_validation = len(lab.problem.validation.rows) > 0
     screen.put("pins-unfair", hidden=has_validation or "data" in lab.settings.hide)
-    axis = axis_title(measure, is_regression, "validation" if has_validation else "training")
+    axis = axis_title(measure, is_regression, lab.problem.choosing_name)
     # An accuracy and an R² have no axis in common, and nor have two kinds of loss.
     alike = [
         pin

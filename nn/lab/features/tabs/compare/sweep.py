@@ -9,11 +9,17 @@ import numpy as np
 from nn.arrays import Array
 from nn.data.text import brief
 from nn.lab.context import Command, Lab, Outcome
-from nn.lab.engine import build
+from nn.lab.engine import baselines, build
 from nn.lab.engine.jobs import RefusalError
 from nn.lab.engine.sources import problem_id
 from nn.lab.engine.sweeps import SWEEPS, epochs_in, runs_in, variants_of, with_validation
-from nn.lab.features.tabs.compare.listing import axis_title, plotted, run_row, runs_table
+from nn.lab.features.tabs.compare.listing import (
+    axis_title,
+    plotted,
+    run_row,
+    runs_table,
+    score_title,
+)
 from nn.lab.features.tips import show_curves_tip, show_tip
 from nn.lab.settings import links
 from nn.lab.settings.declarations import SETTINGS
@@ -33,6 +39,8 @@ def on_sweep(lab: Lab, varied: str, _: str) -> Outcome:
     settings, problem = with_validation(lab.settings), lab.problem
     if problem.dataset.obstacle or not SETTINGS[varied].applies(settings):
         raise RefusalError("That cannot be compared for this model and data.")
+    own = build.problem_for(settings)
+    judged = replace(own, test=own.validation)  # so that the baseline is scored on those
     sweep = Sweep(
         varied=varied,
         labels=tuple(variants_of(settings, varied)),
@@ -41,7 +49,8 @@ def on_sweep(lab: Lab, varied: str, _: str) -> Outcome:
         title=settings.source.title,
         epochs=lab.epochs,
         is_regression=problem.regression,
-        rows="validation" if len(build.problem_for(settings).validation.rows) else "training",
+        rows=judged.choosing_name,
+        baseline=baselines.score_of(judged, baselines.constant(judged)),
     )
     return Outcome(replace(paused(lab), sweep=sweep), (Command("scroll", "sweeps"),))
 
@@ -78,7 +87,9 @@ def show(lab: Lab, screen: Screen) -> None:
     )
     key = sweep.labels, sweep.traces, sweep.epochs
     results = lab.memo(
-        "sweep", (key, selection.success), lambda: _results(sweep, selection.success)
+        "sweep",
+        (key, selection.success, score_title(lab)),
+        lambda: _results(sweep, selection.success, score_title(lab)),
     )
     put("trial-results", results)
     put("trial-winner", lab.memo("winner", key, lambda: _winner(sweep)))
@@ -112,12 +123,12 @@ def _medians(sweep: Sweep, measure: str, theme: Theme) -> Iterator[Curve]:
             yield Curve(label, epochs_in(sweep), median, theme.colour(index), spread=(low, high))
 
 
-def _results(sweep: Sweep, success: float) -> Html:
+def _results(sweep: Sweep, success: float, score: str) -> Html:
     rows = (
         run_row(tag(f"i.stroke.class-{index}"), label, _cells(sweep, traces, success))
         for index, (label, traces) in enumerate(traces_by_variant(sweep).items())
     )
-    return runs_table(["Runs", "Final loss", "Score", "Succeeded", "Epochs to succeed"], rows)
+    return runs_table(["Runs", "Final loss", score, "Succeeded", "Epochs to succeed"], rows)
 
 
 def _cells(sweep: Sweep, traces: tuple[Trace, ...], success: float) -> list[Content]:
@@ -146,29 +157,41 @@ def _spread(values: Array, written: Callable[[float], str]) -> Html:
 
 
 def _winner(sweep: Sweep) -> str:
-    """By the final loss, seed against seed."""
+    """Seed against seed, by the final loss. A perceptron's grows with its rate, so by mistakes."""
     seeds = len(sweep.traces) // len(sweep.labels)
     if len(sweep.labels) == 1 or seeds < 2:
         return ""
+    by_mistakes = sweep.choices.get("rule") == "perceptron"
+
+    def error(trace: Trace) -> float:
+        loss, score = trace.final
+        return np.inf if trace.diverged else 1 - score if by_mistakes else loss
+
     variants = traces_by_variant(sweep).items()
-    losses = {label: np.array([t.final[0] for t in traces[:seeds]]) for label, traces in variants}
-    best, second = sorted(losses, key=lambda label: np.median(losses[label]))[:2]
-    is_lower, is_higher = losses[best] < losses[second], losses[best] > losses[second]
-    ours, theirs = (brief(float(np.median(losses[label])), 2) for label in (best, second))
-    wins = f"lower for {is_lower.sum()} of {seeds} seeds"
-    figures = f"a {sweep.rows} loss of {ours} against {theirs}, and {wins}"
+    errors = {label: np.array([*map(error, traces[:seeds])]) for label, traces in variants}
+    medians = {label: float(np.median(each)) for label, each in errors.items()}
+    best, second = sorted(medians, key=medians.__getitem__)[:2]
+    if medians[best] == np.inf:
+        return "With each of these, most runs diverged."
+    if medians[second] == np.inf:
+        return f"Most runs diverged with all but “{best}”."
+    is_lower, is_higher = errors[best] < errors[second], errors[best] > errors[second]
+    measure = "share of mistakes" if by_mistakes else "loss"
+    figures = (
+        f"a {sweep.rows} {measure} of {brief(medians[best], 2)} against "
+        f"{brief(medians[second], 2)}, and lower for {is_lower.sum()} of {seeds} seeds"
+    )
     if is_more_often_right(is_lower, is_higher):
         return f"“{best}” beats the next best, “{second}”: {figures}."
     return f"“{best}” and “{second}” are too close to call: {figures}."
 
 
 def _rows_note(sweep: Sweep) -> str:
+    baseline = f"A constant answer scores {formats.share(sweep.baseline, sweep.is_regression)}."
     if sweep.rows == "training":
-        return "They are judged on their training rows."
-    share = sweep.choices["validation"]
-    return (
-        f"They are judged on {share}% of the training rows, held back. The test rows stay unseen."
-    )
+        return f"They are judged on their training rows. {baseline}"
+    held_back = f"{sweep.choices['validation']}% of the training rows, held back"
+    return f"They are judged on {held_back}, and the test rows stay unseen. {baseline}"
 
 
 def _show_boundaries(lab: Lab, sweep: Sweep, screen: Screen) -> None:

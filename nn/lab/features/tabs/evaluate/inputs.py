@@ -41,8 +41,10 @@ def show(lab: Lab, _: Array, screen: Screen) -> None:
         rises = _shuffling(lab).result
         put("importances", html() if rises is None else _bars(problem.dataset.names, rises))
         error = "share of mistakes" if lab.settings.is_perceptron else "loss"
-        rows = "validation" if len(problem.validation.rows) else "training"
+        rows = problem.choosing_name
         how = f"The rise in the {error} when one column is shuffled among the {rows} rows."
+        if not len(problem.validation.rows):
+            how += " What it has learned by heart counts too; validation rows would avoid that."
         put("importance-note", "Worked out once training rests." if rises is None else how)
     elif problem.dataset.image_side:
         gallery = screen.draw("plot-weights", Gallery, now, lambda p: p.show_weights(now.network))

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from nn.arrays import Array
-from nn.data.text import brief
+from nn.data.text import brief, excerpt
 from nn.lab.context import Lab
 from nn.lab.engine import baselines, verdict
 from nn.lab.engine.baselines import Linear
@@ -64,16 +64,15 @@ def _parts(
         "Ridge regression" if problem.regression else "Logistic regression": straight,
         f"Always {baselines.constant_text(problem)}": baselines.constant(problem),
     }
+    rare = verdict.rare_class(problem)
     heads = ["Model", "R²" if problem.regression else "Accuracy", "95% interval"]
     heads += ["Off by, on average"] if problem.regression else []
+    heads += [f"Finds “{excerpt(problem.dataset.classes[rare], 12)}”"] if rare is not None else []
+    width = len(heads) - 1
     heads += ["Five folds: mean (range)"] if folds else []
     rows = []
     for index, (name, answers) in enumerate(rivals.items()):
-        cells = (
-            [NOTHING] * (3 if problem.regression else 2)
-            if answers is None
-            else _cells(lab, answers)
-        )
+        cells = [NOTHING] * width if answers is None else _cells(lab, answers)
         if folds:
             scores = np.array(folds.scores)[:, index]
             mean, low, high = (share(f(scores), problem.regression) for f in (np.mean, min, max))
@@ -88,9 +87,15 @@ def _cells(lab: Lab, answers: Array) -> list[str]:
     problem = lab.problem
     score, interval = baselines.scored(problem, answers)
     low, high = (share(end, problem.regression) for end in interval)
-    cells = [share(score, problem.regression), f"{low} to {high}"]
+    cells = [
+        share(score, problem.regression),
+        f"{low} to {high}" if np.isfinite(interval[0]) else NOTHING,
+    ]
     if problem.regression:
         cells.append(brief(float(np.abs(answers - baselines.truth(problem)).mean()), 3))
+    if (rare := verdict.rare_class(problem)) is not None:
+        is_rare = baselines.truth(problem) == rare
+        cells.append(f"{np.count_nonzero(answers[is_rare] == rare):,} of {is_rare.sum():,}")
     return cells
 
 
@@ -100,12 +105,16 @@ def _sentences(
     problem, run = lab.problem, lab.run
     yield f"On {verdict.rows_text(run)}."
     if straight is not None and linear and len(problem.test.rows):
-        if baselines.beats(problem, ours, straight):
+        if not (run.now.seen or run.opened):
+            yield "The network is untrained."
+        elif verdict.rare_class(problem) is not None:
+            yield "With a rare class, accuracy says little: see how many are found."
+        elif baselines.beats(problem, ours, straight):
             yield "The network beats the linear model."
         elif baselines.beats(problem, straight, ours):
             yield "The linear model beats the network."
         else:
-            yield "These rows cannot tell the network from the linear model."
+            yield "The difference between the network and the linear model could be luck."
         if linear.rows < len(problem.train.rows):
             yield f"To save time, that was fitted on {linear.rows:,} of the rows."
     yield verdict.giveaway_text(run)

@@ -18,7 +18,7 @@ def show(lab: Lab, outputs: Array, screen: Screen) -> None:
     if settings.has_one_chance:
         truth, rank = baselines.truth(problem), partial(verdict.ranking_for, problem, outputs)
         ranking = lab.memo("ranking", lab.steady, lambda: rank(truth))
-        rows = "validation" if len(problem.validation.rows) else "training"
+        rows = problem.choosing_name
         put("choose-threshold", f"Choose on the {rows} rows")
         second = excerpt(problem.dataset.classes[1], 20)
         put("threshold-note", f"It answers “{second}” above this chance.")
