@@ -143,7 +143,7 @@ _STROKE = """const pad = document.getElementById("pad"), box = pad.getBoundingCl
 pad.parentNode.setPointerCapture = () => {};
 %r.forEach(([x, y], index, all) => pad.dispatchEvent(new PointerEvent(
     "pointer" + (index ? index + 1 < all.length ? "move" : "up" : "down"),
-    {bubbles: true, clientX: box.left + x, clientY: box.top + y})))"""
+    {bubbles: true, isPrimary: true, clientX: box.left + x, clientY: box.top + y})))"""
 
 
 def run(bench: Bench) -> None:

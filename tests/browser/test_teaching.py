@@ -132,7 +132,7 @@ def test_overfitting(lab):
         True,
         True,
     )
-    assert count_of(lab.pixels("plot-history"), LIGHT.classes[0]) > 50
+    assert count_of(lab.pixels("plot-history"), LIGHT.pins[0]) > 50
     expect(lab.tab("compare")["pins"]).to_contain_text("L2 penalty: 0, not 0.003")
 
 

@@ -199,3 +199,9 @@ def test_a_high_accuracy_does_not_hide_a_third_class():
     kinds = np.where(np.arange(600) % 25 == 0, "odd", np.where(a + b > 0, "up", "down"))
     visit = Visit("epochs=20").use_table(of_columns(a=a, b=b, label=kinds)).do("train")
     assert visit.message.startswith("It finds none of the 5 test rows that are “odd”")
+
+
+def test_the_defaults_leave_room_for_a_winding_border():
+    spiral = nn.data.generated.spiral()
+    table = of_columns(a=spiral.features[:, 0], b=spiral.features[:, 1], label=spiral.targets)
+    assert Visit().use_table(table).do("train").number("test-score") >= 0.95

@@ -282,7 +282,10 @@ def _no_better(run: Run) -> Finding | None:
     if overfits := _overfits(run):
         return overfits._replace(fact=f"{fact} {overfits.fact}")
     if run.start.dataset == OWN:
-        return Finding(fact, "Do these columns bear on the target?", ("tabs",))
+        advice = "Do these columns bear on the target?"
+        if run.settings.l1 or run.settings.l2:
+            advice += " If so, try smaller penalties."
+        return Finding(fact, advice, ("tabs", "training"))
     if _is_falling(run):
         return Finding(fact, "The loss is still falling: train more.", ())
     return Finding(fact, "Try another learning rate, or more neurons." if _is_stuck(run) else "")

@@ -16,6 +16,7 @@ _WORK = 2.6e9  # parameters × rows seen, which takes about six seconds in a bro
 _UPDATE_COST = 14  # what the optimizer's own work is worth, in rows
 _MOST_EPOCHS = 1500
 _TINY, _LARGE = 30, 2000  # training rows: to be learned by heart, and enough to spare some
+_FEW_COLUMNS = 8
 _ROWS_JUDGED = 2000
 
 
@@ -57,6 +58,7 @@ def _training(dataset: Dataset, rows: int) -> dict[str, Any]:
     # The more columns there are to each row, the easier it is to learn the rows by heart.
     crowding = len(dataset.names) / rows
     if dataset.classes:
+        crowding *= min(len(dataset.names) / _FEW_COLUMNS, 1) ** 2  # few may need a winding border
         l2, l1 = min(0.5 * crowding, 0.03), min(0.1 * crowding, 0.006)
         return chosen | {"l2": _rounded(l2), "l1": _rounded(l1)}
     return chosen | {"l2": _rounded(min(0.25 * crowding, 0.04))}

@@ -13,6 +13,7 @@ from nn.lab.engine.baselines import Linear
 from nn.lab.engine.cross_validation import cross_validating
 from nn.lab.engine.jobs import Background, Job, RefusalError
 from nn.lab.engine.sources import problem_id
+from nn.lab.engine.suspects import far_value
 from nn.lab.settings import links
 from nn.lab.state import Folds, State
 from nn.lab.transitions import paused
@@ -119,4 +120,4 @@ def _sentences(
             yield f"To save time, that was fitted on {linear.rows:,} of the rows."
     yield verdict.giveaway_text(run)
     if not lab.is_moving and run.now.seen:
-        yield verdict.wild_row_text(run)
+        yield verdict.wild_row_text(run) or problem.kept("far", None, lambda: far_value(problem))
