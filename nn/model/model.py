@@ -71,7 +71,8 @@ class Model:
         first = [[column.cell(row) for column in table.columns] for row in range(len(table))[:20]]
         places = places_in(self.preparation, titles, table.has_header, first)
         columns = [cells_of(table.columns[place]) for place in places]
-        inputs = read_columns(as_written(self.preparation, "." * len(places), columns), columns)
+        with_points = as_written(self.preparation, ["." for _ in columns], columns)
+        inputs = read_columns(with_points, columns)
         for column in (table.columns[place] for place in places):
             if column.is_decimal_doubtful and column.decimal != self.preparation.decimal:
                 doubt = f"{column.title} was read with another decimal mark than in training"

@@ -336,3 +336,14 @@ def test_after_bursts_of_actions_in_the_middle_of_anything_a_reload_gives_the_sc
         visit.send(*((name, *map(chance.choice, parts)) for name, *parts in burst))
     before = screen_of(visit.do("train", "pause"))
     assert visit.reload().screen() == before
+
+
+@pytest.mark.parametrize("tab", ["", "evaluate", "predict", "compare"])
+def test_a_run_that_is_slow_to_score_comes_back_after_a_reload(tab, monkeypatch):
+    monkeypatch.setattr("nn.lab.engine.snapshot._SLICE", 1000)
+    canvases = ["plot-data", "plot-history", "plot-pins", "plot-roc"]
+    visit = Visit("epochs=3&validation=20&keep=best", canvases).do("train").do("step")
+    before = visit.do("tab", tab).screen()
+    monkeypatch.setattr("nn.lab.session._LEAST_WORK", 0)  # so that frames come before its scores
+    monkeypatch.setattr("nn.lab.session._BUSY_FRAME", 0)
+    assert visit.reload().screen() == before

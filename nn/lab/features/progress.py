@@ -84,13 +84,13 @@ def _latest(result: Result | None, measure: str, is_regression: bool) -> str:
 
 def _curves_of(history: list[Reading], measure: str) -> list[Curve]:
     curves = []
-    epochs = [reading.epoch for reading in history]
     for name in _PARTS:
-        results = filter(None, (getattr(reading, name) for reading in history))
-        if values := [getattr(result, measure) for result in results]:
-            curves.append(
-                Curve(name, epochs, values, dashed=name == "train", dotted=name == "validation")
-            )
+        # A reading has no results until it has been scored.
+        scored = [reading for reading in history if getattr(reading, name)]
+        epochs = [reading.epoch for reading in scored]
+        if values := [getattr(getattr(reading, name), measure) for reading in scored]:
+            is_dashed, is_dotted = name == "train", name == "validation"
+            curves.append(Curve(name, epochs, values, dashed=is_dashed, dotted=is_dotted))
     return curves
 
 
