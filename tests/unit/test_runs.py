@@ -144,6 +144,8 @@ def test_derived_inputs_let_a_perceptron_converge(data):
         ("rate=0.0001&changes=10~b2.1~20", "^It is no better than always answering “A”: 50.0%"),
         ("dataset=xor&model=perceptron&hide=model", r"never converge\.$"),
         ("dataset=circles", "has learned"),
+        # What it gets wrong may be noise, so nothing is said of a pattern left to learn.
+        ("dataset=circles&noise=0.5", "^It does better than ignoring its inputs"),
     ],
 )
 def test_what_is_said(link, said):

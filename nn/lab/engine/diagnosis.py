@@ -313,7 +313,7 @@ def _verdict(run: Run) -> Finding:
         return Finding(fact, "Turn on scaling.", ("data",))
     if _is_falling(run) and not run.start.cycle:
         return Finding(f"Not there yet: {standing.result}. The loss is still falling: train more.")
-    fact = f"It has learned part of the pattern: {standing.result}."
+    fact = f"It does better than ignoring its inputs: {standing.result}."
     if standing.closed < 0.2:
         fact = f"It does a little better than ignoring its inputs: {standing.result}."
     is_held_back = run.settings.l1 or run.settings.l2
