@@ -78,7 +78,10 @@ const isAsset = (url) => /^(app|runtime)\/[0-9a-f]{12}\//.test(pathIn(url));
 
 addEventListener("install", (event) => event.waitUntil(save().then(() => skipWaiting())));
 addEventListener("activate", (event) => event.waitUntil(clients.claim()));
-addEventListener("message", (event) => event.waitUntil(tidy(String(event.data))));
+addEventListener("message", (event) => {
+  if (event.data === "take over") skipWaiting();
+  else event.waitUntil(tidy(String(event.data)));
+});
 addEventListener("fetch", (event) => {
   const { request } = event;
   if (request.method !== "GET") return;

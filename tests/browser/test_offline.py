@@ -10,6 +10,14 @@ from engines import UNTIL
 from playwright.sync_api import expect
 from serving import Site
 
+# As a page does that is still loading. It keeps the old service worker from making way.
+UPDATE_WHILE_FETCHING = """async file => {
+    const registration = await navigator.serviceWorker.getRegistration();
+    await registration.update();
+    for (let afterwards = 40; registration.installing || afterwards--; )
+        await (await fetch(file)).text();
+}"""
+
 
 def wait_until_saved(lab, folder):
     lab.page.evaluate(UNTIL, is_saved(folder))
@@ -101,7 +109,7 @@ def test_another_app_at_the_same_address_is_left_alone(visit, tmp_path):
 def test_the_only_open_tab_keeps_its_files_through_a_redeploy(visit, tmp_path):
     old = app_of(tmp_path).name
     redeploy(tmp_path, runtime_too=True)
-    visit.page.evaluate("navigator.serviceWorker.getRegistration().then(found => found.update())")
+    visit.page.evaluate(UPDATE_WHILE_FETCHING, f"app/{old}/icon.svg")
     wait_until_saved(visit, tmp_path)
     assert visit.pick("wine").number("rows") == 178
     assert visit.use_table("t.csv", samples.as_csv()).number("rows") == 90
