@@ -66,12 +66,12 @@ class Site:
                 if self.fault == "altered":
                     data = data[:-1] + bytes([data[-1] ^ 1])
                 output.write(data[:half])
-                if self.fault == "stalled halfway":
+                if self.fault in ("stalled halfway", "cut when released"):
                     site.released.wait()
                 while self.fault == "trickle" and not site.released.is_set():
                     if site.drip.acquire(timeout=0.02):  # a piece each time that it is released
                         output.write(data[half : (half := half + 250_000)])
-                if self.fault != "cut short":
+                if self.fault not in ("cut short", "cut when released"):
                     output.write(data[half:])
 
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)

@@ -90,13 +90,18 @@ def test_a_wheel_with_one_bit_changed_is_refused(playwright, built, host):
         assert lab.wait().state == "ready"
 
 
-@pytest.mark.parametrize("fault", ["stalled halfway", "cut short"])
+@pytest.mark.parametrize("fault", ["stalled halfway", "cut when released"])
 @pytest.mark.parametrize("share", [0.2, 0.6, 0.95], ids=["styles", "controls", "end"])
 def test_half_a_page_gives_a_message(new_tab, fault, share):
     lab = new_tab()
     lab.site.faults, lab.site.share_sent = {"": fault}, share
     lab.page.clock.install()
     lab.page.goto(lab.site.url, wait_until="commit")
+    # Cut any sooner, the browser may drop what it has, and then no page can say anything.
+    while not lab.page.evaluate("'PATIENCE' in window"):
+        pass
+    if fault == "cut when released":
+        lab.site.released.set()
     wait_out_the_patience(lab)
     expect(lab["message"]).to_be_in_viewport()
     expect(lab["retry"]).to_be_in_viewport()
