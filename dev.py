@@ -32,7 +32,9 @@ class Browser(NamedTuple):
     in_playwright: bool
 
 
-CHROMIUM = Browser("Chromium", ("chromium", "chromium-browser"), ("chromium",), True)
+CHROMIUM = Browser(
+    "Chromium", ("chromium", "chromium-browser"), ("chromium", "chromium-headless-shell"), True
+)
 FIREFOX = Browser("Firefox", ("firefox-esr",), ("firefox-esr",), True)
 WEBKIT = Browser("WebKit", ("WebKitWebDriver",), ("webkit2gtk-driver", "xvfb", "dbus-x11"), False)
 

@@ -22,6 +22,12 @@ def launch_chromium(playwright: Playwright, *arguments: str) -> Browser:
     return playwright.chromium.launch(executable_path=chromium_path(), args=arguments)
 
 
+def launch_headless_shell(playwright: Playwright, *arguments: str) -> Browser:
+    """Chromium without its own interface, which would cost a second for every new context."""
+    program = shutil.which("chromium-headless-shell") or chromium_path()
+    return playwright.chromium.launch(executable_path=program, args=arguments)
+
+
 def launch_firefox(playwright: Playwright) -> Browser:
     """Debian's, which Playwright drives over WebDriver BiDi, or else Playwright's own."""
     found = shutil.which("firefox-esr")

@@ -5,12 +5,14 @@ from playwright.sync_api import expect, sync_playwright
 from serving import Site
 
 from nn.site.build import build
-from scripts.browser import launch_chromium
+from scripts.browser import launch_headless_shell
 
 expect.set_options(timeout=PATIENCE)
 
 # The service worker would hide requests from the server, so only the offline tests allow it.
 LAPTOP = {"viewport": {"width": 1366, "height": 768}, "service_workers": "block"}
+# Most tabs start and do little, so only the hottest WebAssembly is worth optimising.
+THRIFTY = "--wasm-tiering-budget=100000000 --no-wasm-inlining --wasm-lazy-validation"
 
 
 @pytest.fixture(scope="session")
@@ -21,14 +23,7 @@ def playwright():
 
 @pytest.fixture(scope="session")
 def browser(playwright):
-    with launch_chromium(playwright) as launched:
-        yield launched
-
-
-@pytest.fixture(scope="session")
-def quick_browser(playwright):
-    """For tabs that start and do little. Optimising their WebAssembly would not pay."""
-    with launch_chromium(playwright, "--js-flags=--liftoff-only") as launched:
+    with launch_headless_shell(playwright, f"--js-flags={THRIFTY}") as launched:
         yield launched
 
 
@@ -61,12 +56,12 @@ def lab(_open_tab):
 
 
 @pytest.fixture
-def new_tab(quick_browser, built):
+def new_tab(browser, built):
     """Makes tabs with empty caches, on a server of their own."""
     tabs = []
 
     def make(**options):
-        tabs.append(Driver(quick_browser.new_context(**LAPTOP | options), site))
+        tabs.append(Driver(browser.new_context(**LAPTOP | options), site))
         return tabs[-1]
 
     with Site(built) as site:

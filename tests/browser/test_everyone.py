@@ -6,6 +6,8 @@ import samples
 from nn.site.runtime import unpack
 
 AXE = "axe-core@4.14.1", "e6b0ce02b84d892e2e33e403485e7f3d6c29e2be6df65daf44d89ba564139745"
+VIOLATIONS = """async () => (await axe.run({resultTypes: ["violations"]})).violations
+    .flatMap(({id, nodes}) => nodes.map(({html}) => [id, html.slice(0, 120)]))"""
 
 
 def tour(lab):
@@ -42,17 +44,15 @@ def tour(lab):
         lab.page.keyboard.press("Escape")
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_axe_finds_no_violation(new_tab, tmp_path, scheme):
+def test_axe_finds_no_violation_in_light_or_dark(new_tab, tmp_path):
     unpack(*AXE, ["axe.min.js"], tmp_path)
-    lab = new_tab(color_scheme=scheme).open("")
+    lab = new_tab().open("")
     lab.page.evaluate((tmp_path / "axe.min.js").read_text("utf-8"))
-    found = {
-        (violation["id"], node["html"][:120], scene)
-        for scene in tour(lab)
-        for violation in lab.page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
-        for node in violation["nodes"]
-    }
+    found = set()
+    for scene in tour(lab):
+        for scheme in ("dark", "light"):
+            lab.page.emulate_media(color_scheme=scheme)
+            found |= {(*each, scene, scheme) for each in lab.page.evaluate(VIOLATIONS)}
     assert sorted(found) == []
 
 

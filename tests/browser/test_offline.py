@@ -33,9 +33,9 @@ def saved_paths(lab):
 
 
 @pytest.fixture
-def visit(quick_browser, built, tmp_path):
+def visit(browser, built, tmp_path):
     shutil.copytree(built, tmp_path, dirs_exist_ok=True)
-    with Site(tmp_path) as site, quick_browser.new_context() as context:
+    with Site(tmp_path) as site, browser.new_context() as context:
         site.headers["Cache-Control"] = "no-store"  # so that the browser's own cache is no help
         lab = Driver(context, site).open("speed=max")
         wait_until_saved(lab, tmp_path)
@@ -66,9 +66,9 @@ def test_all_that_the_page_offers_works_with_no_network(visit, tmp_path):
     expect(opened.value.locator("body")).to_contain_text("Damien P. George")
 
 
-def test_the_saved_page_stands_in_for_a_host_in_trouble(quick_browser, built):
+def test_the_saved_page_stands_in_for_a_host_in_trouble(browser, built):
     # Secure like localhost, but to the service worker a host like any other.
-    with Site(built, "school.localhost") as site, quick_browser.new_context() as context:
+    with Site(built, "school.localhost") as site, browser.new_context() as context:
         site.headers["Cache-Control"] = "no-store"
         lab = Driver(context, site).open("")
         wait_until_saved(lab, built)
@@ -119,9 +119,9 @@ def test_the_only_open_tab_keeps_its_files_through_a_redeploy(visit, tmp_path):
     visit.page.evaluate(UNTIL, gone)
 
 
-def test_without_a_service_worker_an_outdated_tab_asks_for_a_reload(quick_browser, built, tmp_path):
+def test_without_a_service_worker_an_outdated_tab_asks_for_a_reload(browser, built, tmp_path):
     shutil.copytree(built, tmp_path, dirs_exist_ok=True)
-    with Site(tmp_path) as site, quick_browser.new_context(service_workers="block") as context:
+    with Site(tmp_path) as site, browser.new_context(service_workers="block") as context:
         lab = Driver(context, site).open("")
         site.faults["cancer*"] = "unreachable"
         assert "Check the connection" in lab.pick("cancer").message
