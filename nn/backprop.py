@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from nn import products
 from nn.arrays import Array
 from nn.losses import Loss
 from nn.network import Network, Pass
-from nn.products import outer_sum
+from nn.parameters import pack
 
 
 def backward(
@@ -14,17 +15,21 @@ def backward(
     """Each layer's deltas δ = ∂E/∂z, and the batch's mean gradient, laid out as `parameters` is."""
     layers = network.layers
     delta = loss.delta(layers[-1].activation, passes[-1], targets)
-    deltas, parts = [], []
+    deltas, gradients = [], []
     for index in reversed(range(len(layers))):
         layer, inputs = layers[index], passes[index].inputs
+        if layer.weights.size < products.MANY_WEIGHTS:
+            of_weights = delta.T @ inputs  # ∂E/∂W = δ xᵀ, summed over the samples
+        else:
+            of_weights = products.outer_sum(delta, inputs)  # the same, but quicker
+        # ∂E/∂b = δ. This is delta.sum(axis=0), without the Python that wraps it.
+        of_bias = None if layer.bias is None else np.add.reduce(delta)
         deltas.append(delta)
-        if layer.bias is not None:
-            parts.append(np.add.reduce(delta))  # ∂E/∂b = δ
-        parts.append(outer_sum(delta, inputs))  # ∂E/∂W = δ xᵀ
+        gradients.append((of_weights, of_bias))
         if index > 0:  # δ of the layer below = f′ · Wᵀ δ; its outputs are this layer's inputs
             delta = layers[index - 1].activation.chain(inputs, delta @ layer.weights)
-    gradient = np.concatenate(parts[::-1], axis=None)
-    gradient *= 1 / len(targets)
+    gradient = pack(gradients[::-1])
+    gradient *= 1 / len(targets)  # in place, since a new array of this size takes a while
     return deltas[::-1], gradient
 
 

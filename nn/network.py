@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from nn import products
 from nn.activations import Activation
 from nn.arrays import Array, Mask, finite, read_only
-from nn.products import weighted_sums
+from nn.parameters import pack, unpack
 
 
 @dataclass(frozen=True, init=False)
@@ -32,6 +33,7 @@ class Layer:
                 raise ValueError(f"bias must have the shape {weights.shape[:1]}, not {bias.shape}")
         if not isinstance(activation, Activation):
             raise TypeError(f"activation must be one such as nn.tanh, not {activation!r}")
+        # A frozen dataclass refuses `self.weights = …`, even here.
         vars(self).update(weights=weights, bias=bias, activation=activation)
 
     @classmethod
@@ -100,9 +102,12 @@ class Network:
         """The forward pass, for inputs that are already `checked`."""
         passes = []
         for layer in self.layers:
-            sums = weighted_sums(inputs, layer.weights)  # z = W x + b
+            if layer.weights.size < products.MANY_WEIGHTS:
+                sums = inputs @ layer.weights.T  # z = W x, for every sample at once
+            else:
+                sums = products.weighted_sums(inputs, layer.weights)  # the same, but quicker
             if layer.bias is not None:
-                sums += layer.bias
+                sums += layer.bias  # z = W x + b
             outputs = layer.activation.apply(sums)  # y = f(z)
             passes.append(Pass(inputs, sums, outputs))
             inputs = outputs
@@ -126,34 +131,24 @@ class Network:
     @cached_property
     def parameters(self) -> Array:
         """Each layer's weights, then its bias, in one vector: all that an optimizer sees."""
-        parts = (part for layer in self.layers for part in (layer.weights, layer.bias))
-        return read_only(np.concatenate([part for part in parts if part is not None], axis=None))
+        return read_only(pack((layer.weights, layer.bias) for layer in self.layers))
 
     @property
     def is_bias(self) -> Mask:
         """Which of `parameters` are biases."""
-        parts = (part for layer in self.layers for part in (layer.weights, layer.bias))
-        return np.concatenate([np.full(p.size, p.ndim == 1) for p in parts if p is not None])
-
-    def moved(self, change: Array) -> "Network":
-        """A network of the same shape, with `change` added to its parameters."""
-        return self.with_parameters(self.parameters + change)
+        marks = np.ones_like(self.parameters)
+        for weights, _ in unpack(marks, self.layers):
+            weights.fill(0)
+        return marks.astype(bool)
 
     def with_parameters(self, parameters: Array) -> "Network":
-        """A network of the same shape, which takes over this vector as its `parameters`.
-
-        This runs for every update, so its layers are views of one vector and skip the checks.
-        """
-        parameters = read_only(parameters)
-        layers, end = [], 0
-        for old in self.layers:
-            start, end = end, end + old.weights.size
-            weights, bias = parameters[start:end].reshape(old.weights.shape), None
-            if old.bias is not None:
-                start, end = end, end + old.bias.size
-                bias = parameters[start:end]
+        """A network of the same shape, which takes over this vector as its `parameters`."""
+        # This runs for every update, and the constructors' checks and copies would take longer
+        # than the update does. So it goes around them, and fills in blank objects.
+        layers, pairs = [], unpack(read_only(parameters), self.layers)
+        for index, (weights, bias) in enumerate(pairs):
             layer = object.__new__(Layer)
-            vars(layer).update(weights=weights, bias=bias, activation=old.activation)
+            vars(layer).update(weights=weights, bias=bias, activation=self.layers[index].activation)
             layers.append(layer)
         network = object.__new__(Network)
         vars(network).update(layers=tuple(layers), parameters=parameters)

@@ -1,7 +1,7 @@
-"""The two matrix products of a layer. Read each as its first `return`; the rest is speed.
+"""A layer's two matrix products again, for large layers in the browser. All of this is speed.
 
-In the browser NumPy has no BLAS. There `einsum` multiplies large matrices twice as fast as `@`, and
-it pays to pass over inputs that are zero in the whole batch, as the margins of images are.
+There NumPy has no BLAS. `einsum` multiplies large matrices twice as fast as `@`, and it pays to
+pass over inputs that are zero in the whole batch, as the margins of images are.
 """
 
 import sys
@@ -14,18 +14,14 @@ MANY_WEIGHTS = 8000 if sys.platform == "emscripten" else sys.maxsize
 
 
 def weighted_sums(inputs: Array, weights: Array) -> Array:
-    """(samples, inputs) and (units, inputs) → (samples, units)"""
-    if weights.size < MANY_WEIGHTS:
-        return inputs @ weights.T
+    """inputs @ weights.T"""
     used = _used(inputs)
     sums: Array = np.einsum("si,ui->su", _only(used, inputs), _only(used, weights))
     return sums
 
 
 def outer_sum(deltas: Array, inputs: Array) -> Array:
-    """(samples, units) and (samples, inputs) → (units, inputs), summed over the samples"""
-    if deltas.shape[1] * inputs.shape[1] < MANY_WEIGHTS:
-        return deltas.T @ inputs
+    """deltas.T @ inputs"""
     used, total = _used(inputs), np.zeros((deltas.shape[1], inputs.shape[1]))
     total[:, used] = np.einsum("su,si->ui", deltas, _only(used, inputs))
     return total

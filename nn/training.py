@@ -107,7 +107,7 @@ def train(
             change, state = optimizer.update(gradient, state)
             if schedule:
                 change = change * schedule(seen // len(x))
-            after = before.moved(change)
+            after = before.with_parameters(before.parameters + change)
             if not after.parameters.dot(after.parameters) < LARGEST_NORM**2:  # NaN fails too
                 raise DivergedError(before, optimizer, l2)
             seen += len(batch)

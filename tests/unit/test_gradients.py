@@ -39,7 +39,7 @@ def test_gradient_is_the_slope_of_the_loss(
     assume(all(np.abs(step.sums).min() > 1e-4 for step in update.passes))  # away from the kinks
 
     def total(change):
-        moved = net.moved(change)
+        moved = net.with_parameters(net.parameters + change)
         w = np.concatenate([layer.weights.ravel() for layer in moved.layers])
         return nn.evaluate(moved, x, t, loss).loss + l1 * np.abs(w).sum() + l2 / 2 * w @ w
 

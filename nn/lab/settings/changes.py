@@ -5,9 +5,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from nn.lab.settings.declarations import SETTINGS, Effect, Settings
 from nn.lab.settings.setting_types import Number, SettingType
-from nn.network import Layer, Network
+from nn.network import Network
+from nn.parameters import unpack
 
 WEIGHT = Number(-1e6, 1e6)
 
@@ -52,16 +55,19 @@ class Parameter(NamedTuple):
         assert layer.bias is not None
         return float(layer.bias[self.unit])
 
-    def set_in(self, network: Network, value: float) -> Network:
-        layers = list(network.layers)
-        old = layers[self.layer - 1]
-        weights, bias = old.weights.copy(), None if old.bias is None else old.bias.copy()
+    def index_in(self, network: Network) -> int:
+        """Its place in `parameters`, and so in a gradient."""
+        places = np.arange(len(network.parameters), dtype=float)
+        weights, bias = unpack(places, network.layers)[self.layer - 1]
         if self.source is not None:
-            weights[self.unit, self.source] = value
-        elif bias is not None:
-            bias[self.unit] = value
-        layers[self.layer - 1] = Layer(weights, bias, old.activation)
-        return Network(layers)
+            return int(weights[self.unit, self.source])
+        assert bias is not None
+        return int(bias[self.unit])
+
+    def set_in(self, network: Network, value: float) -> Network:
+        parameters = network.parameters.copy()
+        parameters[self.index_in(network)] = value
+        return network.with_parameters(parameters)
 
 
 def kind_of(key: str) -> SettingType:

@@ -135,7 +135,7 @@ def _gradients(w: Writer, update: nn.Update, parameters: list[Parameter]) -> Sta
         w.line(
             _partial(symbol("E"), w.parameter(p)),
             [_gradient_working(w, update, p)],
-            update.gradient[case.index(p)],
+            update.gradient[p.index_in(update.before)],
             f"g-{p.key}",
         )
         for p in parameters
@@ -151,7 +151,7 @@ def _gradients(w: Writer, update: nn.Update, parameters: list[Parameter]) -> Sta
 
 
 def _updated(w: Writer, update: nn.Update, p: Parameter) -> Iterator[Html]:
-    case, index, name = w.case, w.case.index(p), w.parameter(p)
+    case, index, name = w.case, p.index_in(update.before), w.parameter(p)
     if case.frozen and p.source is None:
         yield w.line((tag("span.aside", "frozen "), name), [], p.of(update.network), p.key)
         return
@@ -173,7 +173,7 @@ def chain_rule(w: Writer, update: nn.Update) -> Html:
     links = _partial(error, output), " × ", _partial(output, sum_), " × ", _partial(sum_, name)
     working = f"{_delta(w, update, p.layer, p.unit)[1]}"
     steps = [links, f"[{working}] × {w.factor(source)}", w.product(delta, source)]
-    gradient, left = update.gradient[case.index(p)], _partial(error, name)
+    gradient, left = update.gradient[p.index_in(update.before)], _partial(error, name)
     if len(case.targets) == 1 and not (case.l1 or case.l2):
         lines = [w.line(left, steps, gradient, "chain")]
     else:

@@ -8,7 +8,6 @@ import numpy as np
 import nn
 from nn.arrays import Array
 from nn.lab.engine.run import Run
-from nn.lab.settings.changes import Parameter
 from nn.lab.settings.optimizer_catalog import OPTIMIZERS
 from nn.lab.settings.worksheet import Worksheet
 from nn.network import Pass
@@ -38,14 +37,6 @@ class Case:
     def class_weight(self, row: int) -> float | None:
         weighing = self.loss.weighing
         return weighing[1][nn.classes_of(self.targets)[row]] if weighing else None
-
-    def index(self, parameter: Parameter) -> int:
-        """Its place in the record's gradient and change."""
-        *earlier, layer = self.network.layers[: parameter.layer]
-        start = len(nn.Network(earlier).parameters) if earlier else 0
-        if parameter.source is None:
-            return start + layer.weights.size + parameter.unit
-        return start + parameter.unit * len(layer.weights.T) + parameter.source
 
     def error_of(self, network: nn.Network) -> float:
         """The batch's loss for another network."""
