@@ -4,23 +4,37 @@ To learn from it, read: activations, network, losses, backprop, optimizers, trai
 """
 
 from nn import data, recipes
-from nn.activations import Activation, identity, relu, sigmoid, softmax, step, tanh, winner
+from nn.activations import (
+    Activation,
+    gelu,
+    identity,
+    leaky_relu,
+    relu,
+    sigmoid,
+    sin,
+    softmax,
+    step,
+    tanh,
+    winner,
+)
 from nn.arrays import balanced_weights, classes_of, one_hot
 from nn.checks import DivergedError
 from nn.data import TableError, read_table
+from nn.gradient_check import GradientError, check_gradients
 from nn.initializers import constant, glorot, he, mlp, perceptron, uniform
 from nn.linear import least_squares, proved_inseparable
 from nn.losses import Loss, cross_entropy, perceptron_loss, squared_error
 from nn.metrics import evaluate
 from nn.model import Model, ModelError, load_model
 from nn.network import Layer, Network
-from nn.optimizers import Optimizer, adam, freeze, lagged_momentum, momentum, sgd
+from nn.optimizers import Optimizer, adam, freeze, lagged_momentum, momentum, rmsprop, sgd
 from nn.schedules import cosine_decay, step_decay
 from nn.training import Update, fit, train
 
 __all__ = [
     "Activation",
     "DivergedError",
+    "GradientError",
     "Layer",
     "Loss",
     "Model",
@@ -31,6 +45,7 @@ __all__ = [
     "Update",
     "adam",
     "balanced_weights",
+    "check_gradients",
     "classes_of",
     "constant",
     "cosine_decay",
@@ -39,10 +54,12 @@ __all__ = [
     "evaluate",
     "fit",
     "freeze",
+    "gelu",
     "glorot",
     "he",
     "identity",
     "lagged_momentum",
+    "leaky_relu",
     "least_squares",
     "load_model",
     "mlp",
@@ -54,8 +71,10 @@ __all__ = [
     "read_table",
     "recipes",
     "relu",
+    "rmsprop",
     "sgd",
     "sigmoid",
+    "sin",
     "softmax",
     "squared_error",
     "step",

@@ -2,35 +2,45 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 
 from nn.arrays import Array
 
+Function: TypeAlias = Callable[[Array], Array]
+
+LEAK = 0.01  # the slope of leaky ReLU below zero
+_BEND, _CUBIC = np.sqrt(2 / np.pi), 0.044715  # GELU's constants
+
 
 @dataclass(frozen=True, repr=False)
 class Activation:
-    """A function and its slope. The slope takes the output y, which the backward pass already has.
+    """A function f(z) and its slope f′(z): `Activation("sin", np.sin, np.cos)`.
 
     A function that only jumps has no slope to learn from, and says so with None.
     """
 
     name: str
-    apply: Callable[[Array], Array]
-    slope: Callable[[Array], Array] | None
+    apply: Function
+    slope: Function | None
+    # For speed: the same slope from the output y, which spares working out f a second time.
+    slope_from_output: Function | None = None
 
-    def chain(self, outputs: Array, gradient: Array) -> Array:
+    def chain(self, sums: Array, outputs: Array, gradient: Array) -> Array:
         """The chain rule: turn ∂E/∂y into ∂E/∂z."""
         if self.slope is None:
             raise ValueError(f"{self.name} has no slope, so no gradient can pass through it")
-        return gradient * self.slope(outputs)
+        if self.slope_from_output:
+            return gradient * self.slope_from_output(outputs)
+        return gradient * self.slope(sums)
 
     def __repr__(self) -> str:
         return f"nn.{self.name}"
 
 
 class _Softmax(Activation):
-    def chain(self, outputs: Array, gradient: Array) -> Array:
+    def chain(self, _sums: Array, outputs: Array, gradient: Array) -> Array:
         # Every output depends on every sum: ∂E/∂zᵢ = yᵢ (gᵢ − Σⱼ gⱼ yⱼ)
         shared: Array = (gradient * outputs).sum(axis=-1, keepdims=True)
         return outputs * (gradient - shared)
@@ -40,6 +50,18 @@ def _sigmoid(z: Array) -> Array:
     # 1 / (1 + e⁻ᶻ), arranged so that no exponent is positive and nothing can overflow
     outputs: Array = np.exp(np.minimum(z, 0.0)) / (1.0 + np.exp(-np.abs(z)))
     return outputs
+
+
+def _gate(z: Array) -> Array:
+    # Close to the chance that a normal variable is below z. NumPy has no erf for the exact one.
+    chance: Array = 0.5 + 0.5 * np.tanh(_BEND * (z + _CUBIC * z * z * z))
+    return chance
+
+
+def _gelu_slope(z: Array) -> Array:
+    gate = _gate(z)
+    slopes: Array = gate + z * 2 * gate * (1 - gate) * _BEND * (1 + 3 * _CUBIC * z * z)
+    return slopes
 
 
 def _softmax(z: Array) -> Array:
@@ -56,9 +78,16 @@ def _winner(z: Array) -> Array:
 
 
 identity = Activation("identity", lambda z: z, np.ones_like)
-sigmoid = Activation("sigmoid", _sigmoid, lambda y: y * (1.0 - y))
-tanh = Activation("tanh", np.tanh, lambda y: 1.0 - y * y)
-relu = Activation("relu", lambda z: np.maximum(z, 0.0), np.sign)
-softmax = _Softmax("softmax", _softmax, lambda y: y * (1.0 - y))
-step = Activation("step", lambda z: (z > 0).astype(np.float64), None)
+sigmoid = Activation(
+    "sigmoid", _sigmoid, lambda z: _sigmoid(z) * _sigmoid(-z), lambda y: y * (1.0 - y)
+)
+tanh = Activation("tanh", np.tanh, lambda z: 1.0 - np.tanh(z) ** 2, lambda y: 1.0 - y * y)
+relu = Activation("relu", lambda z: np.maximum(z, 0.0), lambda z: 1.0 * (z > 0), np.sign)
+leaky_relu = Activation(
+    "leaky_relu", lambda z: np.maximum(z, LEAK * z), lambda z: np.where(z > 0, 1.0, LEAK)
+)
+gelu = Activation("gelu", lambda z: z * _gate(z), _gelu_slope)
+sin = Activation("sin", np.sin, np.cos)
+softmax = _Softmax("softmax", _softmax, lambda z: _softmax(z) * (1.0 - _softmax(z)))
+step = Activation("step", lambda z: 1.0 * (z > 0), None)
 winner = Activation("winner", _winner, None)

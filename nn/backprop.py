@@ -1,5 +1,7 @@
 """The backward pass: from the error at the output to a gradient for every parameter."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from nn import products
@@ -10,7 +12,7 @@ from nn.parameters import pack
 
 
 def backward(
-    network: Network, passes: list[Pass], targets: Array, loss: Loss
+    network: Network, passes: list[Pass], targets: Array, loss: Loss, masks: Sequence[Array] = ()
 ) -> tuple[list[Array], Array]:
     """Each layer's deltas δ = ∂E/∂z, and the batch's mean gradient, laid out as `parameters` is."""
     layers = network.layers
@@ -26,8 +28,11 @@ def backward(
         of_bias = None if layer.bias is None else np.add.reduce(delta)
         deltas.append(delta)
         gradients.append((of_weights, of_bias))
-        if index > 0:  # δ of the layer below = f′ · Wᵀ δ; its outputs are this layer's inputs
-            delta = layers[index - 1].activation.chain(inputs, delta @ layer.weights)
+        if index > 0:  # δ of the layer below = f′(z) · Wᵀ δ
+            blame, below = delta @ layer.weights, passes[index - 1]
+            if masks:  # a unit that was dropped gets none
+                blame *= masks[index - 1]
+            delta = layers[index - 1].activation.chain(below.sums, below.outputs, blame)
     gradient = pack(gradients[::-1])
     gradient *= 1 / len(targets)  # in place, since a new array of this size takes a while
     return deltas[::-1], gradient

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from nn.activations import Activation, relu, sigmoid, step, tanh, winner
+from nn.activations import Activation, gelu, leaky_relu, relu, sigmoid, step, tanh, winner
 from nn.arrays import Array, require_count
 from nn.network import Layer, Network
 
@@ -45,11 +45,13 @@ def mlp(
     seed: int = 0,
     *,
     init: Initializer | None = None,
+    gain: float = 1,
     bias: bool = True,
 ) -> Network:
     """A multi-layer perceptron: [2, 8, 1] has 2 inputs, 8 hidden units and 1 output.
 
-    Unless `init` says otherwise, ReLU layers start from `he` and the others from `glorot`.
+    Unless `init` says otherwise, ReLU and its kin start from `he` and the others from `glorot`.
+    The weights that are drawn are multiplied by `gain`.
     """
     if len(sizes) < 2:
         raise ValueError(f"sizes must list the inputs and at least one layer, not {list(sizes)}")
@@ -59,9 +61,9 @@ def mlp(
     activations = [hidden] * (len(sizes) - 2) + [output]
     layers = []
     for (inputs, units), activation in zip(pairwise(sizes), activations, strict=True):
-        draw = init or (he if activation is relu else glorot)
+        draw = init or (he if activation in (relu, leaky_relu, gelu) else glorot)
         weights, biases = draw(random, units, inputs)
-        layers.append(Layer(weights, biases if bias else None, activation))
+        layers.append(Layer(gain * weights, biases if bias else None, activation))
     return Network(layers)
 
 

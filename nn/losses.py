@@ -63,7 +63,7 @@ def _cross_entropy_terms(activation: Activation, last: Pass, targets: Array) -> 
 squared_error = Loss(
     "squared_error",
     terms=lambda _, last, t: 0.5 * (last.outputs - t) ** 2,
-    delta=lambda activation, last, t: activation.chain(last.outputs, last.outputs - t),
+    delta=lambda f, last, t: f.chain(last.sums, last.outputs, last.outputs - t),
     suits=lambda activation: activation.slope is not None,
 )
 

@@ -1,6 +1,6 @@
 """Layers, their composition, and the forward pass."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -98,10 +98,10 @@ class Network:
         outputs = self.forward(self.checked(inputs))[-1].outputs
         return outputs if np.ndim(inputs) == 2 else outputs[0]
 
-    def forward(self, inputs: Array) -> list[Pass]:
-        """The forward pass, for inputs that are already `checked`."""
+    def forward(self, inputs: Array, masks: Sequence[Array] = ()) -> list[Pass]:
+        """The forward pass, for inputs that are already `checked`. Only dropout has `masks`."""
         passes = []
-        for layer in self.layers:
+        for index, layer in enumerate(self.layers):
             if layer.weights.size < products.MANY_WEIGHTS:
                 sums = inputs @ layer.weights.T  # z = W x, for every sample at once
             else:
@@ -110,7 +110,7 @@ class Network:
                 sums += layer.bias  # z = W x + b
             outputs = layer.activation.apply(sums)  # y = f(z)
             passes.append(Pass(inputs, sums, outputs))
-            inputs = outputs
+            inputs = outputs * masks[index] if index < len(masks) else outputs
         return passes
 
     def checked(self, inputs: ArrayLike) -> Array:

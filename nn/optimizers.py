@@ -50,6 +50,17 @@ def lagged_momentum(rate: float, carry: float = 0.1) -> Optimizer:
     )
 
 
+def rmsprop(rate: float, decay: float = 0.9, epsilon: float = EPSILON) -> Optimizer:
+    """change = −rate · g / (√v + ε), where v is a running mean of g²."""
+    _check(rate, decay=decay, epsilon=epsilon)
+
+    def update(gradient: Array, square: Array) -> tuple[Array, Array]:
+        square = decay * square + (1 - decay) * gradient * gradient
+        return -rate * gradient / (np.sqrt(square) + epsilon), square
+
+    return Optimizer(np.zeros_like, update)
+
+
 def adam(
     rate: float, beta1: float = BETA1, beta2: float = BETA2, epsilon: float = EPSILON
 ) -> Optimizer:

@@ -1,7 +1,7 @@
 """Training is a fold: each batch turns one network into the next."""
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Generator, Iterator
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,12 +9,15 @@ from numpy.typing import ArrayLike
 from nn.arrays import Array, Indexes, require_count
 from nn.backprop import backward, penalty_gradient
 from nn.checks import LARGEST_NORM, DivergedError, check_trainable, checked_samples
+from nn.dropout import Dropout
 from nn.losses import Loss, squared_error
 from nn.network import Layer, Network, Pass
 from nn.optimizers import Optimizer, sgd
 from nn.schedules import Schedule
 
 _DEFAULT_OPTIMIZER = sgd(0.5)
+# rows, masks, passes, deltas and gradient, as an Update has them
+_Working: TypeAlias = tuple[Indexes, list[Array], list[Pass], list[Array], Array]
 
 
 class Update(NamedTuple):
@@ -22,6 +25,7 @@ class Update(NamedTuple):
 
     before: Network
     rows: Indexes  # which samples were in the batch
+    masks: list[Array]  # dropout's, for each hidden layer; empty without it
     passes: list[Pass]
     deltas: list[Array]
     gradient: Array  # the penalty included
@@ -65,10 +69,11 @@ def train(
     *,
     l1: float = 0,
     l2: float = 0,
-    seen: int = 0,
-    state: object = None,
+    dropout: float = 0,
     schedule: Schedule | None = None,
     piece_size: int | None = None,
+    seen: int = 0,
+    state: object = None,
 ) -> Iterator[Update]:
     """Yield a record of each update. A `batch_size` of None is the full batch.
 
@@ -86,41 +91,73 @@ def train(
     require_count(piece, "piece_size", least=1)
     for name, value in (("epochs", epochs), ("seed", seed), ("seen", seen)):
         require_count(value, name, least=0)
-    is_weight, no_change = ~start.is_bias, np.zeros_like(start.parameters)
+    dropper, is_weight = Dropout(dropout, start.sizes[1:-1], seed, seen), ~start.is_bias
 
-    def updates(before: Network, state: object, seen: int) -> Iterator[Update]:
+    def backpropagate(net: Network, rows: Indexes) -> _Working:
+        masks = dropper.masks(len(rows))
+        passes = net.forward(x.take(rows, axis=0), masks)  # take is a quicker x[rows]
+        deltas, gradient = backward(net, passes, t.take(rows, axis=0), loss, masks)
+        return rows, masks, passes, deltas, gradient
+
+    def updates(net: Network, state: object, seen: int) -> Iterator[Update]:
         for batch in batches(len(x), size, epochs, shuffle, seed, seen):
-            total = None
-            for first in range(0, len(batch), piece):
-                rows = batch[first : first + piece]
-                passes = before.forward(x.take(rows, axis=0))
-                deltas, gradient = backward(before, passes, t.take(rows, axis=0), loss)
-                if len(rows) < len(batch):
-                    gradient *= len(rows) / len(batch)
-                    total = gradient = gradient if total is None else total + gradient
-                if first + piece < len(batch):
-                    yield Update(
-                        before, rows, passes, deltas, gradient, no_change, before, state, seen
-                    )
+            if len(batch) <= piece:
+                working = backpropagate(net, batch)
+            else:
+                working = yield from in_pieces(net, batch, state, seen)
+            rows, masks, passes, deltas, gradient = working
             if l1 or l2:
-                gradient += penalty_gradient(before.parameters * is_weight, l1, l2)
+                gradient += penalty_gradient(net.parameters * is_weight, l1, l2)
             change, state = optimizer.update(gradient, state)
             if schedule:
                 change = change * schedule(seen // len(x))
-            after = before.with_parameters(before.parameters + change)
-            if not after.parameters.dot(after.parameters) < LARGEST_NORM**2:  # NaN fails too
+            before, net = net, net.with_parameters(net.parameters + change)
+            if not net.parameters.dot(net.parameters) < LARGEST_NORM**2:  # NaN fails too
                 raise DivergedError(before, optimizer, l2)
             seen += len(batch)
-            yield Update(before, rows, passes, deltas, gradient, change, after, state, seen)
-            before = after
+            yield Update(before, rows, masks, passes, deltas, gradient, change, net, state, seen)
 
+    def in_pieces(
+        net: Network, batch: Indexes, state: object, seen: int
+    ) -> Generator[Update, None, _Working]:
+        total = no_change = np.zeros_like(net.parameters)
+        for first in range(0, len(batch), piece):
+            rows, masks, passes, deltas, part = backpropagate(net, batch[first : first + piece])
+            total = total + part * (len(rows) / len(batch))
+            if first + piece < len(batch):
+                yield Update(net, rows, masks, passes, deltas, total, no_change, net, state, seen)
+        return rows, masks, passes, deltas, total
+
+    # The checks above run now. In a generator they would wait for its first record.
     return updates(start, optimizer.init(start.parameters) if state is None else state, seen)
 
 
-def fit(network: Network | Layer, *arguments: Any, **options: Any) -> Network:  # noqa: ANN401
-    """The network that `train` ends with, for the same arguments."""
+def fit(
+    network: Network | Layer,
+    inputs: ArrayLike,
+    targets: ArrayLike,
+    loss: Loss = squared_error,
+    optimizer: Optimizer = _DEFAULT_OPTIMIZER,
+    batch_size: int | None = 1,
+    epochs: int = 100,
+    shuffle: bool = False,
+    seed: int = 0,
+    *,
+    l1: float = 0,
+    l2: float = 0,
+    dropout: float = 0,
+    schedule: Schedule | None = None,
+    piece_size: int | None = None,
+    seen: int = 0,
+    state: object = None,
+) -> Network:
+    """The network that `train` ends with."""
+    updates = train(
+        network, inputs, targets, loss, optimizer, batch_size, epochs, shuffle, seed, l1=l1, l2=l2,
+        dropout=dropout, schedule=schedule, piece_size=piece_size, seen=seen, state=state,
+    )  # fmt: skip
     trained = Network(network.layers)
     with np.errstate(over="ignore", invalid="ignore"):  # DivergedError says it better
-        for update in train(network, *arguments, **options):
+        for update in updates:
             trained = update.network
     return trained

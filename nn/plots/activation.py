@@ -11,8 +11,9 @@ from nn.plots.base import Plot
 
 def outputs_and_slopes(activation: Activation, sums: Array) -> tuple[Array, Array]:
     # Beside a rival whose sum is zero, for the functions that compare units.
-    outputs = activation.apply(np.column_stack([sums, np.zeros_like(sums)]))[:, 0]
-    return outputs, activation.slope(outputs) if activation.slope else np.zeros_like(sums)
+    pairs = np.column_stack([sums, np.zeros_like(sums)])
+    slopes = activation.slope(pairs) if activation.slope else np.zeros_like(pairs)
+    return activation.apply(pairs)[:, 0], slopes[:, 0]
 
 
 class ActivationPlot(Plot):
@@ -24,9 +25,10 @@ class ActivationPlot(Plot):
         value, slope = self.lines("curves", 2)
         value.set(data=(sums, outputs), color=self.theme.accent, linewidth=2.2, zorder=3)
         slope.set(data=(sums, slopes), color=self.theme.muted, linewidth=1.5, linestyle="--")
-        ticks = [-1, 0, 1] if outputs.min() < 0 else [0, 1]
+        lowest = min(outputs.min(), slopes.min())
+        ticks = [-1, 0, 1] if lowest < -0.2 else [0, 1]
         self.axes.set(xticks=[-2, 0, 2], yticks=ticks)
         self.axes.grid(color=self.theme.line, linewidth=1)
-        self.limit((-3, 3), (ticks[0] - 0.15, 1.15 if outputs.max() <= 1 else 1.8))
+        self.limit((-3, 3), (ticks[0] - 0.22, 1.15 if outputs.max() <= 1 else 1.8))
         self.entitle("weighted sum", "output", {activation.name: value, "slope": slope})
         return self

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from nn.activations import sigmoid, tanh
+from nn.activations import sigmoid, sin, tanh
 from nn.arrays import Array
 from nn.data import Problem
 from nn.network import Network
@@ -19,7 +19,7 @@ def neuron_heat(problem: Problem, network: Network, field: Field, neuron: Neuron
         if problem.regression:
             return target_heat(problem, problem.in_units(values))
         return 2 * values - 1 if network.sizes[-1] == 1 else values
-    if column and network.layers[column - 1].activation in (tanh, sigmoid):
+    if column and network.layers[column - 1].activation in (tanh, sigmoid, sin):
         return values
     if not column and np.ptp(values) == 0:  # an input that the slice holds fixed
         return np.zeros_like(values)

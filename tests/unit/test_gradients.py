@@ -1,5 +1,7 @@
 """Backpropagation against finite differences, and whole runs against scikit-learn."""
 
+from inspect import signature
+
 import numpy as np
 import pytest
 from hypothesis import assume, given
@@ -9,7 +11,7 @@ from sklearn.neural_network import MLPClassifier, MLPRegressor
 
 import nn
 
-SLOPED = [nn.identity, nn.sigmoid, nn.tanh, nn.relu, nn.softmax]
+SLOPED = [nn.identity, nn.sigmoid, nn.tanh, nn.relu, nn.leaky_relu, nn.gelu, nn.sin, nn.softmax]
 ENDINGS = [(activation, nn.squared_error) for activation in SLOPED] + [
     (nn.sigmoid, nn.cross_entropy),
     (nn.softmax, nn.cross_entropy),
@@ -109,3 +111,37 @@ def test_the_browsers_products_train_as_the_plain_ones_do(monkeypatch):
     fast = nn.fit(net, x, x[:, 0] > 0, batch_size=4, epochs=3)
     assert fast != plain  # they did take the other way
     np.testing.assert_allclose(fast.parameters, plain.parameters, atol=1e-12)
+
+
+@pytest.mark.parametrize("activation", SLOPED[:-1], ids=str)
+def test_a_slope_takes_the_sum_and_so_does_its_shortcut(activation):
+    z = np.linspace(-4, 4, 40)
+    measured = (activation.apply(z + 1e-6) - activation.apply(z - 1e-6)) / 2e-6
+    np.testing.assert_allclose(activation.slope(z), measured, atol=1e-8)
+    np.testing.assert_allclose(activation.chain(z, activation.apply(z), 1.0), measured, atol=1e-8)
+
+
+PATTERNS, XOR = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
+OWN = nn.Activation("cube", lambda z: z**3, lambda z: 3 * z**2)
+
+
+@pytest.mark.parametrize("init", [None, nn.constant(0), nn.uniform(-3, 3)])
+@pytest.mark.parametrize("hidden", [*SLOPED, OWN], ids=str)
+def test_check_gradients_passes_what_is_right(hidden, init):
+    net = nn.mlp([2, 9, 9, 1], hidden, init=init)
+    for loss in (nn.squared_error, nn.cross_entropy):
+        assert nn.check_gradients(net, PATTERNS, XOR, loss) < 1e-6
+
+
+@pytest.mark.parametrize(
+    "slope", [lambda y: 1 - y * y, lambda z: 1.01 * nn.tanh.slope(z), lambda z: z * np.nan]
+)
+def test_check_gradients_names_the_layer_with_a_wrong_slope(slope):
+    wrong = nn.Activation("mine", np.tanh, slope)
+    net = nn.mlp([2, 3, 3], nn.tanh, wrong) >> nn.mlp([3, 1])
+    with pytest.raises(nn.GradientError, match=r"^layer 2, weights\[0, 0\].*slope of mine"):
+        nn.check_gradients(net, PATTERNS, XOR)
+
+
+def test_fit_has_the_signature_of_train():
+    assert signature(nn.fit).parameters == signature(nn.train).parameters
