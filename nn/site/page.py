@@ -14,12 +14,12 @@ from nn.data.generated import LETTERS
 from nn.data.tables import options
 from nn.lab.engine.build import problem_for
 from nn.lab.engine.jobs import DATA_DIRS
-from nn.lab.engine.sweeps import SWEEPS
 from nn.lab.features.exports import PLOTS
 from nn.lab.settings.catalog import FEATURED, GALLERY, SOURCES
 from nn.lab.settings.declarations import SETTINGS
 from nn.lab.settings.lessons import LESSONS
 from nn.lab.settings.suggestions import resolve
+from nn.lab.settings.sweep_catalog import SWEEPS
 from nn.lab.settings.tab_catalog import TABS
 from nn.lab.settings.worksheet import EXAMPLES
 from nn.lab.ui.markup import swatch

@@ -2,7 +2,10 @@ import numpy as np
 import pytest
 from visit import Visit
 
+from nn.lab.engine.sweeps import variants_of
 from nn.lab.features.tabs.compare.sweep import traces_by_variant
+from nn.lab.settings import links
+from nn.lab.settings.sweep_catalog import SWEEPS
 
 
 def test_a_pin_names_what_differs():
@@ -25,6 +28,10 @@ def test_a_pin_names_what_differs():
         ("rate", "rate=0.001"),
         ("layers", "layers=1"),
         ("activation", "activation=tanh"),
+        ("depth", "layers=4"),
+        ("init", "init=glorot&gain=0.1"),
+        ("dropout", "dropout=0"),
+        ("l2", "l2=0"),
     ],
 )
 def test_a_sweeps_runs_are_the_pages_own_from_the_same_seeds(key, link):
@@ -85,3 +92,14 @@ def test_a_pin_is_not_plotted_on_the_axis_of_other_rows():
     visit = Visit("validation=20&epochs=2", ["plot-pins"]).do("train").do("tab", "compare")
     visit.do("compare.pin").do("set", "validation", "0").do("train")
     assert list(visit.lab.canvases.plots["plot-pins"].values_at(1)[1]) == ["this run"]
+
+
+@pytest.mark.parametrize("varied", SWEEPS)
+@pytest.mark.parametrize("link", ["", "layers=9,5,3&init=zero&dropout=0.25&l2=0.02&rate=100"])
+def test_a_sweep_has_the_present_settings_among_others_that_a_link_can_hold(varied, link):
+    settings = Visit(link).lab.settings
+    variants = variants_of(settings, varied).values()
+    assert settings in variants
+    assert 3 <= len(variants) == len({repr(each) for each in variants}) <= 10
+    for variant in variants:
+        assert not links.read(links.write(links.spelled_out(variant))).ignored

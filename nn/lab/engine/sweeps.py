@@ -11,19 +11,12 @@ from nn.lab.engine import build
 from nn.lab.engine.run import Run
 from nn.lab.engine.snapshot import Reading
 from nn.lab.settings.declarations import SETTINGS, Settings
-from nn.lab.settings.setting_types import MOST_UNITS, Choice
-from nn.lab.settings.suggestions import suggestion
+from nn.lab.settings.sweep_catalog import SWEEPS
 from nn.lab.state import Sweep, Trace
 from nn.plots.boundaries import miniature
 
 SEEDS, SEEDS_OF_A_VARIANT = 20, 10
 VALIDATION = 20  # percent, where the settings hold none back
-SWEEPS = {
-    "optimizer": "Optimizer",
-    "rate": "Learning rate",
-    "layers": "Width",
-    "activation": "Activation",
-}
 _POINTS = 101
 
 
@@ -51,29 +44,7 @@ def epochs_in(sweep: Sweep) -> Array:
 
 def variants_of(settings: Settings, varied: str) -> dict[str, Settings]:
     """By their labels. `varied` is one of SWEEPS, or "seed" to vary nothing else."""
-    kind = SETTINGS[varied].kind
-    if varied == "seed":
-        return {f"{SEEDS} seeds": settings}
-    if varied == "rate":
-        others = (float(f"{settings.rate * factor:.1g}") for factor in (0.1, 0.3, 3, 10))
-        rates = sorted({settings.rate, *others})
-        return {f"rate {rate:g}": replace(settings, rate=rate) for rate in rates}
-    if varied == "layers":
-        widths = {
-            tuple(min(max(round(units * factor), 1), MOST_UNITS) for units in settings.layers)
-            for factor in (0.25, 0.5, 1, 2, 4)
-        }
-        return {f"neurons {kind.write(w)}": replace(settings, layers=w) for w in sorted(widths)}
-    assert isinstance(kind, Choice)
-    if varied == "activation":
-        return {label: replace(settings, activation=name) for name, label in kind.options.items()}
-    variants = {}
-    for name, label in kind.options.items():
-        variant = replace(settings, optimizer=name)
-        if name != settings.optimizer:  # one rate cannot suit every optimizer
-            variant = replace(variant, rate=suggestion(variant, "rate"))
-        variants[f"{label}, rate {variant.rate:g}"] = variant
-    return variants
+    return {f"{SEEDS} seeds": settings} if varied == "seed" else SWEEPS[varied].variants(settings)
 
 
 class Sweeper:

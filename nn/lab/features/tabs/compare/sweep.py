@@ -12,7 +12,7 @@ from nn.lab.context import Command, Lab, Outcome
 from nn.lab.engine import baselines, build
 from nn.lab.engine.jobs import RefusalError
 from nn.lab.engine.sources import problem_id
-from nn.lab.engine.sweeps import SWEEPS, epochs_in, runs_in, variants_of, with_validation
+from nn.lab.engine.sweeps import epochs_in, runs_in, variants_of, with_validation
 from nn.lab.features.tabs.compare.listing import (
     axis_title,
     plotted,
@@ -22,8 +22,8 @@ from nn.lab.features.tabs.compare.listing import (
 )
 from nn.lab.features.tips import show_curves_tip, show_tip
 from nn.lab.settings import links
-from nn.lab.settings.declarations import SETTINGS
 from nn.lab.settings.setting_types import Number
+from nn.lab.settings.sweep_catalog import SWEEPS
 from nn.lab.state import State, Sweep, Trace
 from nn.lab.transitions import paused, selected
 from nn.lab.ui import formats
@@ -37,7 +37,7 @@ _ACROSS = 10
 
 def on_sweep(lab: Lab, varied: str, _: str) -> Outcome:
     settings, problem = with_validation(lab.settings), lab.problem
-    if problem.dataset.obstacle or not SETTINGS[varied].applies(settings):
+    if problem.dataset.obstacle or (varied in SWEEPS and not SWEEPS[varied].applies(settings)):
         raise RefusalError("That cannot be compared for this model and data.")
     own = build.problem_for(settings)
     judged = replace(own, test=own.validation)  # so that the baseline is scored on those
@@ -69,9 +69,8 @@ def on_success(lab: Lab, _: str, text: str) -> State:
 
 def show(lab: Lab, screen: Screen) -> None:
     sweep, selection, settings, put = lab.state.sweep, lab.state.selection, lab.settings, screen.put
-    for varied in SWEEPS:
-        can_vary = SETTINGS[varied].applies(settings) and (varied != "layers" or settings.hidden)
-        put(f"trial-{varied}", disabled=not can_vary)
+    for varied, declared in SWEEPS.items():
+        put(f"trial-{varied}", disabled=not declared.applies(settings))
     put("trial", hidden=sweep is None)
     put("enough", value=f"{selection.success:g}")
     if sweep is None:
