@@ -21,7 +21,7 @@ class GradientError(ArithmeticError):
 def check_gradients(
     network: Network | Layer, inputs: ArrayLike, targets: ArrayLike, loss: Loss = squared_error
 ) -> float:
-    """The largest relative difference from the measured slopes; about 1e-7 or less when all is well.
+    """The largest relative difference from the measured slopes, beyond their own error.
 
     Raises a GradientError at the first that is too large, going from the output backwards.
     """

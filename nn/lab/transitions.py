@@ -16,7 +16,7 @@ from nn.lab.settings.tab_catalog import TABS
 from nn.lab.state import BareModel, KeptFile, Remark, State
 
 # Starting weights that were typed in outlast a change to anything but these.
-_NEW_WEIGHTS = ("dataset", "features", "model", "layers", "bias", "init", "seed")
+_NEW_WEIGHTS = ("dataset", "features", "model", "layers", "bias", "init", "gain", "seed")
 _SAME_FOR_EVERY_SEED = ("constant", "zero")  # kinds of starting weights
 _NOW_RANDOM = "The starting weights were all alike, and are now random. Undo brings them back."
 

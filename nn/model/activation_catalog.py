@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from nn import activations
-from nn.activations import Activation
+from nn.activations import LEAK, Activation
 
 
 @dataclass(frozen=True)
@@ -11,10 +11,12 @@ class Declared:
     activation: Activation
     label: str  # empty, if it is never offered in a menu
     formula: str
-    working: str  # the formula again, with a place for the sum
-    slope: str  # with a place for the output; empty, if it cannot be a hidden layer's
+    working: str  # the formula again, for the sum as {z} or, bracketed if negative, as {factor}
+    slope: str  # for the sum {z} and the output {y}; empty, if it cannot be a hidden layer's
     numpy: str
-    torch: str = ""  # a module of torch.nn, if one is needed
+    torch: str = ""  # a module, if one is needed
+    torch_class: str = ""  # its definition, if PyTorch lacks it
+    version: int = 1  # of the model file, from which on it can be named
 
 
 _ALL = (
@@ -22,37 +24,69 @@ _ALL = (
         activations.tanh,
         label="tanh",
         formula="tanh(z_j)",
-        working="tanh({})",
-        slope="(1 − {0}²)",
+        working="tanh({z})",
+        slope="(1 − {y}²)",
         numpy="np.tanh(z)",
-        torch="Tanh()",
+        torch="torch.nn.Tanh()",
     ),
     Declared(
         activations.relu,
         label="ReLU",
         formula="max(0, z_j)",
-        working="max(0, {})",
-        slope="(1 if {0} > 0, else 0)",
+        working="max(0, {z})",
+        slope="(1 if {z} > 0, else 0)",
         numpy="np.maximum(z, 0)",
-        torch="ReLU()",
+        torch="torch.nn.ReLU()",
     ),
     Declared(
         activations.sigmoid,
         label="Sigmoid",
         formula="1 / (1 + exp(−z_j))",
-        working="1 / (1 + exp(−{}))",
-        slope="{0} × (1 − {0})",
+        working="1 / (1 + exp(−{factor}))",
+        slope="{y} × (1 − {y})",
         numpy="0.5 + 0.5 * np.tanh(z / 2)  # sigmoid",
-        torch="Sigmoid()",
+        torch="torch.nn.Sigmoid()",
     ),
     Declared(
-        activations.identity, label="Linear", formula="z_j", working="{}", slope="1", numpy="z"
+        activations.leaky_relu,
+        label="Leaky ReLU",
+        formula=f"max({LEAK} × z_j, z_j)",
+        working=f"max({LEAK} × {{factor}}, {{z}})",
+        slope=f"(1 if {{z}} > 0, else {LEAK})",
+        numpy=f"np.maximum({LEAK} * z, z)",
+        torch=f"torch.nn.LeakyReLU({LEAK})",
+        version=2,
+    ),
+    Declared(
+        activations.gelu,
+        label="GELU",
+        formula="z_j × Φ(z_j),  where Φ(z) = ½ + ½ tanh(√(2/π) × (z + 0.044715 z³))",
+        working="{factor} × Φ({z})",
+        slope="(Φ({z}) + {z} × Φ′({z}))",
+        numpy="z * (0.5 + 0.5 * np.tanh(np.sqrt(2 / np.pi) * (z + 0.044715 * z**3)))  # GELU",
+        torch='torch.nn.GELU(approximate="tanh")',
+        version=2,
+    ),
+    Declared(
+        activations.sin,
+        label="Sine",
+        formula="sin(z_j)",
+        working="sin({z})",
+        slope="cos({z})",
+        numpy="np.sin(z)",
+        torch="Sine()",
+        torch_class="class Sine(torch.nn.Module):\n"
+        "    def forward(self, z):\n        return z.sin()",
+        version=2,
+    ),
+    Declared(
+        activations.identity, label="Linear", formula="z_j", working="{z}", slope="1", numpy="z"
     ),
     Declared(
         activations.step,
         label="Step",
         formula="1 if z_j > 0, and otherwise 0",
-        working="step({})",
+        working="step({z})",
         slope="",
         numpy="1.0 * (z > 0)",
     ),
@@ -60,16 +94,16 @@ _ALL = (
         activations.softmax,
         label="Softmax",
         formula="exp(z_j) / Σ exp(z_k)",
-        working="exp({}) / ({})",
+        working="exp({z}) / ({every})",
         slope="",
         numpy="np.exp(z - np.logaddexp.reduce(z, axis=1, keepdims=True))  # softmax",
-        torch="Softmax(dim=1)",
+        torch="torch.nn.Softmax(dim=1)",
     ),
     Declared(
         activations.winner,
         label="",
         formula="1 for the largest z_j, and 0 for the others",
-        working="is {} the largest?",
+        working="is {z} the largest?",
         slope="",
         numpy="z  # the largest sum wins",
     ),
@@ -79,3 +113,18 @@ ACTIVATIONS = {each.activation.name: each for each in _ALL}
 BY_NAME = {name: each.activation for name, each in ACTIVATIONS.items()}
 LABELS = {name: each.label for name, each in ACTIVATIONS.items() if each.label}
 HIDDEN_LABELS = {name: each.label for name, each in ACTIVATIONS.items() if each.slope}
+
+
+def declaration_of(activation: Activation) -> Declared:
+    """A name alone will not do: someone's own function may have borrowed it."""
+    if BY_NAME.get(activation.name) != activation:
+        raise ValueError(
+            f"the activation “{activation.name}” is not one of nn's, so no file could name it"
+        )
+    return ACTIVATIONS[activation.name]
+
+
+def name_of(activation: Activation) -> str:
+    """As it stands within a sentence."""
+    label = LABELS.get(activation.name, activation.name)
+    return " ".join(word.lower() if word.istitle() else word for word in label.split())

@@ -11,7 +11,7 @@ from nn.arrays import Array, finite
 from nn.checks import LARGEST_NORM
 from nn.data.cells import Notation
 from nn.data.encoding import Encoder, Feature, Preparation, Scaler, peculiarities
-from nn.model.activation_catalog import BY_NAME
+from nn.model.activation_catalog import BY_NAME, declaration_of
 from nn.network import Layer, Network
 
 FORMAT, VERSION = "perceptron-lab-model", 2
@@ -40,9 +40,10 @@ def write(
     given = {"threshold": threshold != 0.5 and threshold, "clip": clip, "digest": digest}
     newer = {key: value for key, value in given.items() if value}
     is_plain = not newer and not any(entry.keys() - set(_VERSION_1_KEYS) for entry in features)
+    oldest = max(declaration_of(layer.activation).version for layer in network.layers)
     document = {
         "format": FORMAT,
-        "version": 1 if is_plain else VERSION,  # so that older programs open all that they can
+        "version": oldest if is_plain else VERSION,  # so that older programs open all that they can
         "settings": settings,
         "epoch": epoch,
         **newer,

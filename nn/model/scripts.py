@@ -8,7 +8,7 @@ from pprint import pformat
 
 from nn.data import cells
 from nn.data.encoding import TERMS, peculiarities
-from nn.model.activation_catalog import ACTIVATIONS
+from nn.model.activation_catalog import declaration_of
 from nn.model.model import Model
 
 _SCRIPT = '''\
@@ -64,7 +64,7 @@ def numpy_script(model: Model) -> str:
     for number, layer in enumerate(model.network.layers, start=1):
         sums = f"    z = x @ np.array(W{number}).T"
         lines.append(sums if layer.bias is None else f"{sums} + B{number}")
-        lines.append(f"    x = {ACTIVATIONS[layer.activation.name].numpy}")
+        lines.append(f"    x = {declaration_of(layer.activation).numpy}")
     network = "\n".join([*lines, "    return x"])
     call = "network(np.array([encode(row) for row in rows]))"
     return _script(model, "NumPy", "import numpy as np", network, call, repr(model.threshold))
@@ -77,17 +77,19 @@ def torch_script(model: Model) -> str:
         units, inputs = layer.weights.shape
         copies.append(f'"{len(modules)}.weight": W{number}')
         if layer.bias is None:
-            modules.append(f"Linear({inputs}, {units}, bias=False)")
+            modules.append(f"torch.nn.Linear({inputs}, {units}, bias=False)")
         else:
             copies.append(f'"{len(modules)}.bias": B{number}')
-            modules.append(f"Linear({inputs}, {units})")
-        if module := ACTIVATIONS[layer.activation.name].torch:
+            modules.append(f"torch.nn.Linear({inputs}, {units})")
+        if module := declaration_of(layer.activation).torch:
             modules.append(module)
+    classes = {declaration_of(layer.activation).torch_class for layer in model.network.layers}
     network = "\n".join(
         [
+            *(f"{definition}\n\n" for definition in sorted(classes) if definition),
             "def network():",
             "    layers = torch.nn.Sequential(",
-            *(f"        torch.nn.{module}," for module in modules),
+            *(f"        {module}," for module in modules),
             "    ).double()",
             f"    trained = {{{', '.join(copies)}}}",
             "    layers.load_state_dict({name: tensor(array) for name, array in trained.items()})",

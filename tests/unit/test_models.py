@@ -45,6 +45,9 @@ MODELS = [
     "dataset=moons&activation=sigmoid&features=x1sq,x2sq,sinx1,sinx2&bias=hidden",
     "dataset=iris&model=perceptron&rule=adaline",
     "dataset=curve&activation=relu&layers=4,3",
+    "dataset=moons&activation=leaky_relu&dropout=0.2",
+    "dataset=iris&activation=gelu&optimizer=rmsprop",
+    "dataset=curve&activation=sin&layers=4,3&gain=2",
 ]
 
 
@@ -230,3 +233,16 @@ def test_files_with_no_header_are_matched_by_place_and_ids_come_back_as_written(
         ["00123", "1"],
     ]
     assert "no header" in visit.do("predict.batch", "", File("1,2,3,4,5,6\n1,2,3,4,5,7")).message
+
+
+def test_a_model_is_saved_in_the_oldest_version_that_can_name_its_activations():
+    models = [trained(f"dataset=moons&activation={name}").lab.model for name in ("relu", "gelu")]
+    assert [json.loads(model.to_json())["version"] for model in models] == [1, 2]
+
+
+def test_an_activation_that_no_file_can_name_is_not_saved_under_a_borrowed_name(tmp_path):
+    model = trained("dataset=moons").lab.model
+    own = nn.mlp([2, 3, 1], nn.Activation("tanh", np.sin, np.cos))
+    with pytest.raises(ValueError, match="not one of nn's"):
+        nn.Model(own, model.preparation).save(tmp_path / "model.json")
+    assert not list(tmp_path.iterdir())

@@ -34,6 +34,18 @@ def test_the_page_trains_as_the_library_does():
     assert visit.do("train").network == expected
 
 
+def test_dropout_and_gain_are_the_librarys_and_replay_exactly():
+    visit = Visit(f"{MOONS}&layers=5&dropout=0.3&gain=2&optimizer=rmsprop").do("train")
+    start, data = nn.mlp([2, 5, 1], seed=1, gain=2), visit.lab.problem.train[1:]
+    expected = nn.fit(
+        start, *data, nn.cross_entropy, nn.rmsprop(0.005), 10, 10, True, 1, dropout=0.3
+    )
+    assert visit.network == expected == visit.do("seek", "", "4").reload().do("train").network
+    assert visit.number("train-loss") == nn.evaluate(expected, *data, nn.cross_entropy).loss
+    changed = visit.do("seek", "", "4").do("set", "dropout", "0.1").do("train").network
+    assert expected != changed == Visit(visit.share()).network
+
+
 def test_where_slices_fall_changes_no_number():
     sliced = Visit(MOONS).lab.run
     for goal in [*range(37, 2800, 37), 2800]:

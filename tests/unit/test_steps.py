@@ -29,14 +29,20 @@ def workings(visit):
             code = re.sub(r"\[the other \d+ add up to|\]", "", html.unescape(step)).replace(
                 ", else", " else"
             )
-            for old, new in zip("−×²½√", ("-", "*", "**2", "0.5", "sqrt"), strict=True):
+            for old, new in zip("−×²½√′", ("-", "*", "**2", "0.5", "sqrt", "_"), strict=True):
                 code = code.replace(old, new)
             if "…" not in code and "largest" not in code:
                 yield code, result
 
 
+def gate(z):
+    return (1 + np.tanh(math.sqrt(2 / math.pi) * (z + 0.044715 * z**3))) / 2
+
+
 FUNCTIONS = {**vars(math), "ln": math.log, "sign": np.sign, "step": lambda z: float(z > 0)}
+FUNCTIONS |= {"Φ": gate, "Φ_": lambda z: gate(z + 1e-20j).imag / 1e-20}
 RUNS = [
+    *(f"layers=3,2&activation={name}&dropout=0.3&batch=3" for name in ("leaky_relu", "gelu", "sin")),
     *(f"dataset=moons&layers=3,2&optimizer={name}&batch=3" for name in OPTIMIZERS),
     "dataset=iris&layers=3&activation=relu&l1=0.01&l2=0.1",
     "dataset=iris&layers=2&loss=squared&batch=1&activation=sigmoid",

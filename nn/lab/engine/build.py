@@ -57,8 +57,9 @@ def network_for(s: Settings, problem: Problem) -> nn.Network:
 
 def network_of(s: Settings, sizes: tuple[int, ...]) -> nn.Network:
     hidden, output = BY_NAME[s.activation], _output(s, many=sizes[-1] > 1)
-    init = _INITIALIZERS[s.init]
-    *front, last = nn.mlp(sizes, hidden, output, s.seed, init=init, bias=s.bias != "none").layers
+    init, has_bias = _INITIALIZERS[s.init], s.bias != "none"
+    drawn = nn.mlp(sizes, hidden, output, s.seed, init=init, gain=s.gain, bias=has_bias)
+    *front, last = drawn.layers
     weights = last.weights * (10 if s.init == "classic" else 1)  # ±0.2 becomes ±2
     return nn.Network([*front, nn.Layer(weights, last.bias if s.bias == "all" else None, output)])
 

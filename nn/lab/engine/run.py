@@ -127,6 +127,7 @@ class Run:
             seed=s.seed,
             l1=s.l1,
             l2=s.l2,
+            dropout=s.dropout,
             seen=now.seen,
             state=now.optimizer_state,
             schedule=self.schedule,

@@ -6,6 +6,7 @@ from nn.data.text import brief
 from nn.lab.context import Lab
 from nn.lab.features.tips import show_tip
 from nn.lab.ui.screen import Screen
+from nn.model.activation_catalog import name_of
 from nn.plots import ActivationPlot
 from nn.plots.activation import outputs_and_slopes
 
@@ -20,5 +21,6 @@ def show(lab: Lab, screen: Screen) -> None:
 
     plot = screen.draw("plot-activation", ActivationPlot, activation, lambda p: p.show(activation))
     show_tip(lab, screen, "plot-activation", plot, describe)
-    screen.put("activation-name", activation.name)
-    screen.put("plot-activation", aria_label=f"The {activation.name} function and its slope.")
+    name = name_of(activation)
+    screen.put("activation-name", name)
+    screen.put("plot-activation", aria_label=f"The {name} function and its slope.")

@@ -166,12 +166,16 @@ class Settings:
         Choice({"all": "Every layer", "hidden": "Hidden only", "none": "None"}), MODEL,
         allows=lambda s, where: where != "hidden" or _is_mlp(s))
     init: str = _setting(
-        "auto", "Starting weights", "Auto is He for ReLU and Glorot otherwise.",
+        "auto", "Starting weights", "Auto is He for ReLU and its kin, and otherwise Glorot.",
         Choice({
             "auto": "Auto", "glorot": "Glorot", "he": "He", "uniform": "Uniform ±0.5",
             "wide": "Uniform ±1.5",
             "classic": "±0.2, output ±2", "constant": "All 0.2", "zero": "All zero",
         }, oddities=("classic", "constant")), MODEL)
+    gain: float = _setting(
+        1.0, "Gain", "A factor on the starting weights.",
+        Number(0.001, 100, ladder=(0.01, 0.03, 0.1, 0.3, 0.5, 1, 2, 3, 5, 10, 30)), MODEL,
+        lambda s: s.init != "zero")
 
     optimizer: str = _setting(
         "adam", "Optimizer", "How a gradient becomes a change of the weights.",
@@ -189,6 +193,10 @@ class Settings:
     l2: float = _setting(
         0.0, "L2 penalty", "Keeps weights small, and so boundaries smooth.",
         _PENALTY, LIVE, _by_gradient)
+    dropout: float = _setting(
+        0.0, "Dropout", "The share of hidden neurons switched off for each row, in training only.",
+        Number(0, 0.9, ladder=tuple(tenths / 10 for tenths in range(10))), LIVE,
+        lambda s: bool(s.hidden))
     schedule: str = _setting(
         "constant", "Rate schedule", "Lowers the learning rate over the epochs, so it settles.",
         Choice({"constant": "Constant", "cosine": "Cosine", "step": "Steps"}), MODEL, _by_gradient)

@@ -8,7 +8,7 @@ import nn
 from nn.lab.settings.setting_types import Choice
 from nn.optimizers import BETA1, BETA2, EPSILON
 
-_MOMENTUM = 0.9
+_MOMENTUM = _DECAY = 0.9
 _LAG = 0.2  # of the rate, as in the classic recipe: 0.1 for 0.5
 
 
@@ -64,6 +64,13 @@ def _lagged(write: Arithmetic, update: OneUpdate) -> Working:
     return Working(f"{write.product(update.rate, update.gradient)} − {carried}")
 
 
+def _rmsprop(write: Arithmetic, update: OneUpdate) -> Working:
+    old, new, g = update.part(update.before), update.part(update.after), update.gradient
+    v = f"{write.product(_DECAY, old)} + {1 - _DECAY:.3g} × {write.factor(g)}²"
+    root = f"√({write.number(new)}) + {write.number(EPSILON)}"
+    return Working(f"{write.product(update.rate, g)} / ({root})", (("v", v, new),))
+
+
 def _adam(write: Arithmetic, update: OneUpdate) -> Working:
     _, old_means, old_squares = update.before or (0, None, None)
     count, means, squares = update.after
@@ -101,6 +108,14 @@ OPTIMIZERS = {
         formula=f"w ← w − η × g − {_LAG} η × g_before",
         working=_lagged,
         is_oddity=True,
+    ),
+    "rmsprop": Declared(
+        "RMSprop",
+        lambda rate: nn.rmsprop(rate, _DECAY),
+        rate=0.005,
+        idea="v is a running mean of g². Dividing by its root gives every weight a like step.",
+        formula=f"v ← {_DECAY} v + {1 - _DECAY:.3g} g²,  and then  w ← w − η × g / (√v + ε)",
+        working=_rmsprop,
     ),
     "adam": Declared(
         "Adam",

@@ -25,6 +25,8 @@ def backwards(w: Writer, update: nn.Update) -> Iterator[Stage]:
     lines.append(w.line("loss afterwards", [], w.case.error_of(update.network), "next-loss"))
     if w.case.frozen:
         idea += " The biases are frozen."
+    if w.case.masks:
+        idea += " The loss afterwards is with the same neurons dropped."
     yield Stage("Update", "The update", idea, formula(rule), lines, -1, "deltas", -1)
 
 
@@ -79,6 +81,9 @@ def _delta(w: Writer, update: nn.Update, layer: int, unit: int) -> tuple[str, st
         onward, later = case.network.layers[layer].weights, update.deltas[layer][row]
         pulls = later @ onward
         general, pull = "(Σ w_kj × δ_k)", f"({w.dot(onward[:, unit], later)})"
+        if case.masks:
+            kept = w.factor(case.masks[layer - 1][row, unit])
+            general, pull = f"{general} × m_j", f"{pull} × {kept}"
     if activation is nn.softmax:
         mean = f"its mean over the units, weighted by {letter}"
         return (
@@ -86,7 +91,9 @@ def _delta(w: Writer, update: nn.Update, layer: int, unit: int) -> tuple[str, st
             f"({pull} − {w.factor(pulls @ outputs)}) × {own}",
         )
     slope = ACTIVATIONS[activation.name].slope
-    return f"{general} × {slope.format(letter + '_j')}", f"{pull} × {slope.format(own)}"
+    total = w.factor(case.passes[layer - 1].sums[row, unit])
+    in_symbols, in_numbers = slope.format(y=f"{letter}_j", z="z_j"), slope.format(y=own, z=total)
+    return f"{general} × {in_symbols}", f"{pull} × {in_numbers}"
 
 
 def _deltas(w: Writer, update: nn.Update, layer: int) -> Stage:

@@ -28,19 +28,24 @@ class Case:
     l1: float = 0.0
     l2: float = 0.0
     frozen: bool = False
+    dropout: float = 0.0
 
     @property
     def is_perceptron(self) -> bool:
         plain = self.optimizer == "sgd" and len(self.targets) == 1
         return plain and self.loss.plain is nn.perceptron_loss and len(self.network.layers) == 1
 
+    @property
+    def masks(self) -> list[Array]:
+        return self.update.masks if self.update else []
+
     def class_weight(self, row: int) -> float | None:
         weighing = self.loss.weighing
         return weighing[1][nn.classes_of(self.targets)[row]] if weighing else None
 
     def error_of(self, network: nn.Network) -> float:
-        """The batch's loss for another network."""
-        last = network.forward(self.passes[0].inputs)[-1]
+        """The batch's loss for another network, with the same units dropped."""
+        last = network.forward(self.passes[0].inputs, self.masks)[-1]
         return self.loss.value(network.layers[-1].activation, last, self.targets)
 
 
@@ -53,7 +58,7 @@ def next_of(run: Run) -> Case:
     targets = train.targets[update.rows]
     return Case(
         update.before, update.passes, targets, names, run.loss, update, "",
-        s.optimizer, run.rate, state, s.l1, s.l2,
+        s.optimizer, run.rate, state, s.l1, s.l2, dropout=s.dropout,
     )  # fmt: skip
 
 

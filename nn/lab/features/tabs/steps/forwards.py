@@ -8,7 +8,7 @@ import nn
 from nn.data.text import first_few
 from nn.lab.features.tabs.steps.notation import Stage, Writer, formula, symbol
 from nn.lab.ui.markup import Html, tag
-from nn.model.activation_catalog import ACTIVATIONS
+from nn.model.activation_catalog import ACTIVATIONS, name_of
 
 
 def forwards(w: Writer) -> Iterator[Stage]:
@@ -16,6 +16,8 @@ def forwards(w: Writer) -> Iterator[Stage]:
     for layer in range(1, w.depth + 1):
         yield _sums(w, layer)
         yield _activations(w, layer)
+        if layer <= len(w.case.masks):
+            yield _dropout(w, layer)
 
 
 def _sample(w: Writer) -> Stage:
@@ -71,27 +73,48 @@ def _sums(w: Writer, number: int) -> Stage:
 
 
 def _activations(w: Writer, number: int) -> Stage:
-    name, step = w.case.network.layers[number - 1].activation.name, w.case.passes[number - 1]
-    general, template = ACTIVATIONS[name].formula, ACTIVATIONS[name].working
+    activation, step = w.case.network.layers[number - 1].activation, w.case.passes[number - 1]
+    general, template = ACTIVATIONS[activation.name].formula, ACTIVATIONS[activation.name].working
     sums = step.sums[w.row]
     every = first_few([f"exp({w.number(z)})" for z in sums], 10, " + ")
-    write = w.factor if name == "sigmoid" else w.number
     lines = [
         w.line(
             w.neuron((number, unit)),
-            [template.format(write(sums[unit]), every)],
+            [template.format(z=w.number(sums[unit]), factor=w.factor(sums[unit]), every=every)],
             step.outputs[w.row, unit],
             f"a{number}.{unit + 1}",
         )
         for unit in w.units(number)
     ]
     is_last, (short, long) = number == w.depth, _where(w, number)
-    idea = f"Each sum goes through {name}. " + (
+    idea = f"Each sum goes through {name_of(activation)}. " + (
         "That is the network's answer." if is_last else "The results are the next layer's inputs."
     )
     written = formula(f"{'y' if is_last else 'a'}_j = {general}")
     label = "Output" if is_last else f"Activations{short}"
     return Stage(label, f"Activations{long}", idea, written, lines, number, "outputs")
+
+
+def _dropout(w: Writer, number: int) -> Stage:
+    case = w.case
+    mask, outputs = case.masks[number - 1][w.row], case.passes[number - 1].outputs[w.row]
+    lines = [
+        w.line(
+            w.neuron((number, unit)),
+            [w.product(mask[unit], outputs[unit])],
+            case.passes[number].inputs[w.row, unit],
+            f"kept{number}.{unit + 1}",
+        )
+        for unit in w.units(number)
+    ]
+    idea = (
+        f"Each neuron is dropped with a chance of {case.dropout:g}, and for this sample "
+        f"{np.count_nonzero(mask == 0)} of {len(mask)} are. The others are scaled up to make up "
+        "for it. Predicting skips this stage."
+    )
+    rule = formula(f"a_j ← m_j × a_j,  where m_j is 0 or 1 / (1 − {case.dropout:g})")
+    short, long = _where(w, number)
+    return Stage(f"Dropout{short}", f"Dropout{long}", idea, rule, lines, number, "kept")
 
 
 def loss(w: Writer) -> Stage:

@@ -26,7 +26,7 @@ class Stage(NamedTuple):
     formula: Html
     lines: list[Html]
     column: int  # the layer that it is about; 0 for the inputs, and −1 for all
-    shows: str  # what the diagram writes in its neurons: "sums", "outputs" or "deltas"
+    shows: str  # what the diagram writes in its neurons: "sums", "outputs", "kept" or "deltas"
     weights_of: int = 0  # the layer whose weights it uses; −1 for all
 
 

@@ -189,8 +189,10 @@ def _draw(writer: Writer, stage: Stage, screen: Screen) -> StepPlot | None:
         if stage.shows == "deltas" and shown.update and column >= stage.column:
             numbers[column] = shown.update.deltas[column - 1][row].tolist()
         elif stage.shows == "deltas" or column <= stage.column:
-            is_sum = stage.shows == "sums" and column == stage.column
-            numbers[column] = (step.sums if is_sum else step.outputs)[row].tolist()
+            # What a hidden layer has passed on is the next one's input, after any dropout.
+            passed_on = shown.passes[column].inputs if column < writer.depth else step.outputs
+            own = {"sums": step.sums, "outputs": step.outputs}.get(stage.shows, passed_on)
+            numbers[column] = (own if column == stage.column else passed_on)[row].tolist()
     lit = [stage.column] if stage.column >= 0 else columns[1:]
     lit_layers = [stage.weights_of] if stage.weights_of >= 0 else columns
     layer, unit, source = writer.focus
@@ -201,7 +203,7 @@ def _draw(writer: Writer, stage: Stage, screen: Screen) -> StepPlot | None:
         (shown, row, stage.name, picked),
         lambda plot: plot.show(shown.network.sizes, numbers, lit, lit_layers, picked),
     )
-    what = {"sums": "weighted sums", "outputs": "values", "deltas": "deltas"}[stage.shows]
+    what = {"sums": "weighted sums", "deltas": "deltas"}.get(stage.shows, "values")
     screen.put("steps-caption", f"The lit neurons show their {what}.")
     return plot
 
