@@ -77,8 +77,9 @@ async function saveForOffline() {
   const { serviceWorker } = navigator;
   const announce = () => serviceWorker.controller?.postMessage(import.meta.url);
   serviceWorker.addEventListener("controllerchange", announce);
-  const registration = await serviceWorker.register("offline.js");
+  await serviceWorker.register("offline.js");
   announce();
+  const registration = await serviceWorker.ready;
   // Chromium leaves a new version waiting if the old one is asked for a file as they change places.
   setInterval(() => registration.waiting?.postMessage("take over"), 2000);
 }
