@@ -115,7 +115,7 @@ def main(command: str = "", *arguments: str) -> None:
         if command == "bench":  # a folder is named from where the user is
             arguments = tuple(str(Path(a).resolve()) if Path(a).is_dir() else a for a in arguments)
         os.chdir(ROOT)
-        os.environ.setdefault("OMP_NUM_THREADS", "1")  # two test processes share the cores
+        os.environ.setdefault("OMP_NUM_THREADS", "1")  # the test processes share the cores
         hand_over("-m", "pytest" if command == "test" else "benchmarks", *arguments)
     elif command == "check":
         install("dev")

@@ -32,6 +32,7 @@ ANSWERED = """body => new Promise(done => {
 
 
 def resize(lab, width, height):
+    lab.page.wait_for_function("!document.fullscreenElement")
     lab.page.set_viewport_size({"width": width, "height": height})
     lab.page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
     return lab.wait()
@@ -149,10 +150,12 @@ def test_present_fills_the_screen_and_outlasts_undo(lab):
     least = {"train": 40, "plot-data": 400, "plot-history": 110, "plot-network": 300, "recipe": 15}
     assert out_of_view(lab, least) == {}
     expect(lab["settings"]).to_be_hidden()
+    lab.click("leave-present")  # a window cannot be resized while it fills the screen
+    resize(lab, 1366, 625).click("present")
     for link in ("lesson=xor", "lesson=backprop", "dataset=digits&at=1", "lesson=hidden"):
-        assert out_of_view(resize(lab.open(link), 1366, 625)) == {}, link
-    resize(lab, 1280, 720)
+        assert out_of_view(lab.open(link)) == {}, link
     expect(lab.click("leave-present")["present"]).to_be_focused()
+    resize(lab, 1280, 720)
     assert type_size() == usual
 
 
