@@ -52,10 +52,21 @@ def _sigmoid(z: Array) -> Array:
     return outputs
 
 
+def _sigmoid_slope(z: Array) -> Array:
+    outputs = _sigmoid(z)
+    slopes: Array = outputs * (1.0 - outputs)
+    return slopes
+
+
 def _gate(z: Array) -> Array:
     # Close to the chance that a normal variable is below z. NumPy has no erf for the exact one.
     chance: Array = 0.5 + 0.5 * np.tanh(_BEND * (z + _CUBIC * z * z * z))
     return chance
+
+
+def _gelu(z: Array) -> Array:
+    outputs: Array = z * _gate(z)
+    return outputs
 
 
 def _gelu_slope(z: Array) -> Array:
@@ -71,6 +82,10 @@ def _softmax(z: Array) -> Array:
     return outputs
 
 
+def _above_zero(z: Array) -> Array:
+    return (z > 0).astype(np.float64)
+
+
 def _winner(z: Array) -> Array:
     # 1 for the unit with the largest sum (the first, in a tie) and 0 for the rest
     outputs: Array = np.eye(z.shape[-1])[z.argmax(axis=-1)]
@@ -78,16 +93,14 @@ def _winner(z: Array) -> Array:
 
 
 identity = Activation("identity", lambda z: z, np.ones_like)
-sigmoid = Activation(
-    "sigmoid", _sigmoid, lambda z: _sigmoid(z) * _sigmoid(-z), lambda y: y * (1.0 - y)
-)
+sigmoid = Activation("sigmoid", _sigmoid, _sigmoid_slope, lambda y: y * (1.0 - y))
 tanh = Activation("tanh", np.tanh, lambda z: 1.0 - np.tanh(z) ** 2, lambda y: 1.0 - y * y)
-relu = Activation("relu", lambda z: np.maximum(z, 0.0), lambda z: 1.0 * (z > 0), np.sign)
+relu = Activation("relu", lambda z: np.maximum(z, 0.0), _above_zero, np.sign)
 leaky_relu = Activation(
     "leaky_relu", lambda z: np.maximum(z, LEAK * z), lambda z: np.where(z > 0, 1.0, LEAK)
 )
-gelu = Activation("gelu", lambda z: z * _gate(z), _gelu_slope)
+gelu = Activation("gelu", _gelu, _gelu_slope)
 sin = Activation("sin", np.sin, np.cos)
 softmax = _Softmax("softmax", _softmax, lambda z: _softmax(z) * (1.0 - _softmax(z)))
-step = Activation("step", lambda z: 1.0 * (z > 0), None)
+step = Activation("step", _above_zero, None)
 winner = Activation("winner", _winner, None)

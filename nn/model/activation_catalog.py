@@ -16,6 +16,7 @@ class Declared:
     numpy: str
     torch: str = ""  # a module, if one is needed
     torch_class: str = ""  # its definition, if PyTorch lacks it
+    failing: str = ""  # how its neurons stop learning, if they can: saturated or dead
     version: int = 1  # of the model file, from which on it can be named
 
 
@@ -28,6 +29,7 @@ _ALL = (
         slope="(1 − {y}²)",
         numpy="np.tanh(z)",
         torch="torch.nn.Tanh()",
+        failing="saturated",
     ),
     Declared(
         activations.relu,
@@ -37,6 +39,7 @@ _ALL = (
         slope="(1 if {z} > 0, else 0)",
         numpy="np.maximum(z, 0)",
         torch="torch.nn.ReLU()",
+        failing="dead",
     ),
     Declared(
         activations.sigmoid,
@@ -46,6 +49,7 @@ _ALL = (
         slope="{y} × (1 − {y})",
         numpy="0.5 + 0.5 * np.tanh(z / 2)  # sigmoid",
         torch="torch.nn.Sigmoid()",
+        failing="saturated",
     ),
     Declared(
         activations.leaky_relu,
@@ -65,6 +69,7 @@ _ALL = (
         slope="(Φ({z}) + {z} × Φ′({z}))",
         numpy="z * (0.5 + 0.5 * np.tanh(np.sqrt(2 / np.pi) * (z + 0.044715 * z**3)))  # GELU",
         torch='torch.nn.GELU(approximate="tanh")',
+        failing="dead",
         version=2,
     ),
     Declared(

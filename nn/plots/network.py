@@ -1,6 +1,6 @@
 """The network itself: a heat map for each neuron, a line for each weight, a dot for each bias."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -24,6 +24,7 @@ from nn.plots.tiles import Tile, Tiles
 
 CHARACTER_WIDTH = 7
 _LONGEST_NAME = 24
+_DECADES = 4  # from the largest gradient to those that are drawn faintest
 _TERSE = 4  # a class as short as 1, yes or True says little without its column's name
 
 
@@ -71,9 +72,10 @@ class NetworkPlot(BlankPlot):
         chosen: Neuron | None = None,
         lit: Collection[Wire] = (),
         image: Array | None = None,
+        gradients: Sequence[Array] = (),
     ) -> Self:
         """`chosen` is shown even in a layer too wide to draw whole. If some wires are `lit`,
-        the others fade.
+        the others fade. Given the `gradients` of each layer's weights, the wires show those.
 
         For pictures, one `image` stands for all the inputs, and a tile is a neuron's `template`.
         """
@@ -87,7 +89,7 @@ class NetworkPlot(BlankPlot):
         if layout is not self.layout:
             self.layout = layout
             self._wires.set_paths(layout.paths)
-        self._draw_wires(layout, network, lit, pictures)
+        self._draw_wires(layout, network, gradients, lit, pictures)
         self._draw_biases(layout, network)
         self._tiles.tiles = []
         for (column, unit), (x, y) in layout.neurons.items():
@@ -112,26 +114,38 @@ class NetworkPlot(BlankPlot):
         return int(np.clip(wanted, 30, self.sheet.width * (0.3 if self.sheet.titled else 0.22)))
 
     def _draw_wires(
-        self, layout: Layout, network: Network, lit: Collection[Wire], pictures: bool
+        self,
+        layout: Layout,
+        network: Network,
+        gradients: Sequence[Array],
+        lit: Collection[Wire],
+        pictures: bool,
     ) -> None:
-        shown = layout.shown
-        weights = np.concatenate(
+        shown, matrices = layout.shown, gradients or [layer.weights for layer in network.layers]
+        values = np.concatenate(
             [
-                layer.weights[shown[index + 1]][:, shown[index]].ravel()
-                for index, layer in enumerate(network.layers)
+                matrix[shown[index + 1]][:, shown[index]].ravel()
+                for index, matrix in enumerate(matrices)
             ]
         )
         if pictures:  # each of these lines stands for a whole picture of weights
-            weights[: len(shown[1])] = 0
-        strength, colours = self._encode(weights, network)
-        colours[:, 3] = 0.3 + 0.6 * strength
-        colours[weights == 0] = to_rgba_array(self.theme.muted, 0.45)
+            values[: len(shown[1])] = np.abs(gradients[0][shown[1]]).max(axis=1) if gradients else 0
+        if gradients:
+            largest = max(float(np.abs(each).max()) for each in gradients) or 1
+            decades = np.log10(np.maximum(np.abs(values) / largest, 10.0**-_DECADES))
+            strength = (1 + decades / _DECADES) ** 2
+            colours = to_rgba_array([self.theme.accent]).repeat(len(values), axis=0)
+            colours[:, 3] = 0.12 + 0.85 * strength
+        else:
+            strength, colours = self._encode(values, network)
+            colours[:, 3] = 0.3 + 0.6 * strength
+            colours[values == 0] = to_rgba_array(self.theme.muted, 0.45)
         widths = 0.7 + strength * min(4.5, layout.tile / 9)
         if lit:
             is_lit = np.array([wire in lit for wire in layout.wires])
             colours[:, 3] = np.where(is_lit, 1, colours[:, 3] * 0.3)
             widths += 0.6 * is_lit
-        self._wires.set_linewidth(widths)  # type: ignore[arg-type]
+        self._wires.set_linewidth(widths)
         self._wires.set_edgecolor(colours)  # type: ignore[arg-type]
 
     def _draw_biases(self, layout: Layout, network: Network) -> None:

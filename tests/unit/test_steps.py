@@ -42,7 +42,7 @@ def gate(z):
 FUNCTIONS = {**vars(math), "ln": math.log, "sign": np.sign, "step": lambda z: float(z > 0)}
 FUNCTIONS |= {"Φ": gate, "Φ_": lambda z: gate(z + 1e-20j).imag / 1e-20}
 RUNS = [
-    *(f"layers=3,2&activation={name}&dropout=0.3&batch=3" for name in ("leaky_relu", "gelu", "sin")),
+    *(f"layers=3,2&activation={f}&dropout=0.3&batch=3" for f in ("leaky_relu", "gelu", "sin")),
     *(f"dataset=moons&layers=3,2&optimizer={name}&batch=3" for name in OPTIMIZERS),
     "dataset=iris&layers=3&activation=relu&l1=0.01&l2=0.1",
     "dataset=iris&layers=2&loss=squared&batch=1&activation=sigmoid",

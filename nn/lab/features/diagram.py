@@ -3,8 +3,10 @@
 from dataclasses import replace
 from functools import partial
 
+from nn.arrays import Array
 from nn.data.text import brief
 from nn.lab.context import Command, Lab, Outcome, passing
+from nn.lab.engine.signals import signals_of
 from nn.lab.features.digit_pad import pad_image
 from nn.lab.features.neurons import if_drawn, neuron_name, picked, read_neuron
 from nn.lab.features.overlay import held_inputs, overlay
@@ -67,11 +69,14 @@ def show(lab: Lab, screen: Screen) -> None:
     pointed = _wire_at(lab, pointer.place) if pointer.canvas == "plot-network" else None
     lit = frozenset(filter(None, (pointed, _wire_of(lab, lab.state.selection.weight))))
     drawn = None if image is None else image.tobytes()
+    gradients = _gradients(lab)
     plot = screen.draw(
         "plot-network",
         NetworkPlot,
-        (network, problem.preparation, axes, chosen, lit, drawn),
-        lambda plot: plot.show(problem, network, axes, chosen=chosen, lit=lit, image=image),
+        (network, problem.preparation, axes, chosen, lit, drawn, bool(gradients) and lab.run.loss),
+        lambda plot: plot.show(
+            problem, network, axes, chosen=chosen, lit=lit, image=image, gradients=gradients
+        ),
     )
     show_tip(lab, screen, "plot-network", plot, partial(_describe, lab))
     if plot and (layout := plot.layout):
@@ -80,6 +85,9 @@ def show(lab: Lab, screen: Screen) -> None:
         put("overlay", markup, data_narrow=formats.flag(layout.narrow))
     sizes = "-".join(map(str, network.sizes))
     put("plot-network", aria_label=f"A {sizes} network. Its neurons follow as buttons.")
+    put("key", data_lines="gradients" if gradients else "weights")
+    if gradients:
+        put("largest-gradient", brief(max(abs(each).max() for each in gradients), 2))
     put("inputs", hidden=not SETTINGS["features"].applies(settings))
     put("input-names", label_of(SETTINGS["features"].kind, settings.features))
     put("depth", hidden=settings.model != "mlp")
@@ -88,9 +96,20 @@ def show(lab: Lab, screen: Screen) -> None:
     put("depth-up", aria_disabled=formats.flag(len(settings.hidden) == MOST_LAYERS))
 
 
+def _gradients(lab: Lab) -> list[Array]:
+    """Of each layer's weights, if the lines are to show them."""
+    if lab.settings.lines != "gradients" or lab.problem.dataset.obstacle:
+        return []
+    measure = partial(signals_of, lab.problem, lab.network, lab.run.loss)
+    return [layer.gradients for layer in lab.memo("gradients", lab.run.now, measure)]
+
+
 def _describe(lab: Lab, plot: NetworkPlot, x: float, y: float) -> list[str]:
     if wire := _wire_at(lab, (x, y)):
-        return [f"weight {brief(Parameter(*wire).of(lab.network))}"]
+        lines = [f"weight {brief(Parameter(*wire).of(lab.network))}"]
+        if gradients := _gradients(lab):
+            lines.append(f"gradient {brief(gradients[wire[0] - 1][wire[1:]], 2)}")
+        return lines
     neuron = if_drawn(lab, plot.layout.neuron_at(x, y)) if plot.layout else None
     if neuron is None:
         return []

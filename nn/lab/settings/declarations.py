@@ -246,6 +246,9 @@ class Settings:
         "loss", "Curves", "What Progress plots. A log scale shows the last, small gains.",
         Choice({"loss": "Loss", "log": "Loss, log scale", "score": "Accuracy"}), VIEW,
         allows=lambda s, curve: curve != "log" or _by_gradient(s))
+    lines: str = _setting(
+        "weights", "Lines", "What the diagram's lines show.",
+        Choice({"weights": "Lines: weights", "gradients": "Lines: gradients"}), VIEW, _by_gradient)
     solved: bool = _setting(
         False, "Solve in one go", "Compare with least squares, which needs no training.",
         Switch(), VIEW, lambda s: not s.hidden and s.source.features <= 200)
