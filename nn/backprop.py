@@ -38,6 +38,10 @@ def backward(
     return deltas[::-1], gradient
 
 
+def penalty(weights: Array, l1: float, l2: float) -> float:
+    """Σ λ₁ |w| + ½ λ₂ w²"""
+    return float(l1 * np.abs(weights).sum() + l2 / 2 * np.square(weights).sum())
+
+
 def penalty_gradient(weights: Array, l1: float, l2: float) -> Array:
-    """The slope of the penalty λ₁ |w| + ½ λ₂ w²."""
     return l2 * weights + l1 * np.sign(weights) if l1 else l2 * weights

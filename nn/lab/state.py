@@ -63,6 +63,7 @@ class Pin:
     loss: str
     is_regression: bool
     final: Array  # a curve of one reading: that of the network that was kept
+    problem_id: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,6 +140,10 @@ class Selection:
     shows_all_stages: bool = False
     measure: str = "loss"  # that comparisons plot
     success: float = 95.0
+    signals_view: str = "layers"
+    signal: str = "gradient"  # that is plotted for each layer
+    slice_kind: str = ""  # of the landscape: main or weights; empty, for what suits the network
+    sliced: tuple[Parameter, ...] = ()  # the two weights, once the user has picked any
     sharing: Choices | None = None  # what the Share dialog adds to the link
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from matplotlib.colors import to_rgb
+from matplotlib.colors import to_hex, to_rgb
 from numpy.typing import NDArray
 
 from nn.arrays import Array
@@ -33,6 +33,13 @@ class Theme:
 
     def colour(self, index: int) -> str:
         return self.classes[index % len(self.classes)]
+
+    def depths(self, count: int) -> list[str]:
+        """For layers, from the first to the output: green, through the accent, to ink."""
+        stops = np.array([to_rgb(colour) for colour in (self.classes[2], self.accent, self.ink)])
+        places = np.linspace(0, 2 if count > 2 else 1, count) if count > 1 else [1]
+        channels = [np.interp(places, (0, 1, 2), channel) for channel in stops.T]
+        return [to_hex(colour) for colour in zip(*channels, strict=True)]
 
     def tint(self, colour: str, strength: float) -> Array:
         """From the neutral shade, at 0, to the colour itself, at 1."""

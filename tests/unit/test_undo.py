@@ -22,6 +22,8 @@ CANVASES = (
     "plot-pins",
     "plot-trial",
     "plot-steps",
+    "plot-signals",
+    "plot-landscape",
     "pad",
 )
 TABLE = samples.as_csv()
@@ -77,7 +79,12 @@ ACTIONS = [
     ("table.line", ["1", "3"], ["0", "1"]),
     ("table.guess", [""], [""]),
     ("missing", [""], ["3"]),
-    ("tab", ["", "table", "steps", "evaluate", "predict", "compare"], [""]),
+    ("tab", ["", "table", "signals", "steps", "evaluate", "predict", "compare"], [""]),
+    ("signals.view", [""], ["layers", "landscape"]),
+    ("signals.slice", [""], ["main", "weights"]),
+    ("signals.axis", ["across.layer", "up.unit"], ["1", "2"]),
+    ("set", ["lines"], ["gradients"]),
+    ("set", ["dropout", "gain"], ["0.5"]),
     ("compare.pin", [""], [""]),
     ("compare.unpin", ["1"], [""]),
     ("compare.measure", [""], ["loss", "score"]),

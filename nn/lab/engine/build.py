@@ -64,6 +64,11 @@ def network_of(s: Settings, sizes: tuple[int, ...]) -> nn.Network:
     return nn.Network([*front, nn.Layer(weights, last.bias if s.bias == "all" else None, output)])
 
 
+def outline(network: nn.Network) -> list[object]:
+    """Alike for networks that differ only in their numbers."""
+    return [(layer.weights.shape, layer.bias is None, layer.activation) for layer in network.layers]
+
+
 def schedule_for(s: Settings) -> Schedule | None:
     make = {"cosine": nn.cosine_decay, "step": nn.step_decay}.get(s.schedule)
     return make(s.epochs) if make and s.epochs else None

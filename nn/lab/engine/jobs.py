@@ -74,16 +74,17 @@ def finished(steps: Generator[object, None, T]) -> T:
 class Background(Generic[T]):
     """Work for a view, which its `polish` moves on while the page rests."""
 
-    def __init__(self, steps: Generator[object, None, T]) -> None:
-        self._steps, self._is_done = steps, False
+    def __init__(self, steps: Generator[float | None, None, T]) -> None:
+        self._steps, self.is_done = steps, False
+        self.share = 0.0  # that is done, if the steps tell
         self.result: T | None = None
 
     def go_on(self) -> bool:
         """Returns whether there was any more to do."""
-        if self._is_done:
+        if self.is_done:
             return False
         try:
-            next(self._steps)
+            self.share = next(self._steps) or 0.0
         except StopIteration as done:
-            self.result, self._is_done = done.value, True
+            self.result, self.is_done = done.value, True
         return True

@@ -24,6 +24,7 @@ from nn.lab.engine.snapshot import (
     curve_of,
     readings_of,
 )
+from nn.lab.engine.trail import Trail
 from nn.lab.settings.changes import Change, edited, settings_at
 from nn.lab.settings.declarations import Settings
 from nn.lab.settings.optimizer_catalog import OPTIMIZERS
@@ -62,6 +63,7 @@ class Run:
         size = 3 * network.parameters.nbytes + problem.judged.targets.nbytes  # Adam keeps two means
         self._checkpoints = Checkpoints[Snapshot](min(max(_CHECKPOINT_BYTES // size, 4), 512))
         self._readings = Checkpoints[Reading](_CURVE_POINTS)
+        self.trail = Trail(network, min(start.batch or self.rows, self.rows), self.first)
         self._steps: Iterator[None] | None = None
         self._begin()
 
@@ -176,6 +178,7 @@ class Run:
         self.changes, self._steps, self.failure = new, None, None
         for record in (self._checkpoints, self._readings):
             record.cut(-(-since // self.rows))
+        self.trail.cut(since)
         if self._epoch_start.seen >= since:
             self._epoch_start = self._origin
         made = [change for change in new if change.seen == since]
@@ -240,6 +243,7 @@ class Run:
     def _until_next_change(self) -> Iterator[None]:
         counting, tally, last = self.start.is_perceptron, self.tally, None
         upcoming = min((c.seen for c in self._changes_between(self.now.seen)), default=math.inf)
+        due = self.trail.next_due(self.now.seen)
         try:
             for update in self.updates():
                 self.worked += len(update.rows)
@@ -247,6 +251,8 @@ class Run:
                     yield
                     continue
                 last = update
+                if last.seen >= due:
+                    due = self.trail.note(last, due)
                 if counting and last.deltas[0].any():
                     tally = self.examiner.corrected(tally, last)
                 if last.seen % self.rows == 0 or last.seen >= min(self.goal, upcoming):
@@ -262,6 +268,7 @@ class Run:
             yield
 
     def _commit(self, update: nn.Update, tally: Tally) -> Iterator[None]:
+        self.trail.cover(self.now.seen, update.seen)
         snapshot = Snapshot(update.seen, update.network, update.state, tally, best=self.now.best)
         if self.start.keep == "best" and update.seen % self.rows == 0:
             snapshot = yield from self._with_best(snapshot)

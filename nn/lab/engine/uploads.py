@@ -123,10 +123,6 @@ def choices_for(opened: nn.Model, source: Source | None) -> dict[str, Any]:
         choices = links.read(links.write(candidate)).choices | ({"dataset": OWN} if source else {})
         settings = resolve(choices, source).settings
         sizes = (network.sizes[0], *settings.hidden, network.sizes[-1])
-        if _outline(build.network_of(settings, sizes)) == _outline(network):
+        if build.outline(build.network_of(settings, sizes)) == build.outline(network):
             return choices
     raise RefusalError("The page cannot show this kind of network. It opens with nn.load_model.")
-
-
-def _outline(network: nn.Network) -> list[object]:
-    return [(layer.weights.shape, layer.bias is None, layer.activation) for layer in network.layers]

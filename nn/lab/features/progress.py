@@ -1,11 +1,13 @@
 """The curves over the epochs."""
 
+from collections.abc import Iterable
+
 from nn.lab.context import Lab
 from nn.lab.engine.snapshot import Reading, readings_of
 from nn.lab.features.tips import show_curves_tip
 from nn.lab.state import Pin
 from nn.lab.ui import formats
-from nn.lab.ui.markup import html, tag
+from nn.lab.ui.markup import Html, html, tag
 from nn.lab.ui.screen import Screen
 from nn.metrics import Result
 from nn.plots import Curve, HistoryPlot
@@ -25,7 +27,7 @@ def show(lab: Lab, screen: Screen) -> None:
     error = "mistakes" if run.start.is_perceptron else "loss"
     score = "R²" if is_regression else "accuracy"
     measure, title = ("score", score) if lab.settings.curve == "score" else (error, error)
-    log, horizon = lab.settings.curve == "log", _horizon(lab)
+    log, horizon = lab.settings.curve == "log", epochs_plotted(lab)
     best = run.now.best
     pins = [pin for pin in lab.state.pins if _is_comparable(lab, pin)]
     key = pins, measure
@@ -39,8 +41,7 @@ def show(lab: Lab, screen: Screen) -> None:
 
     plot = screen.draw("plot-history", HistoryPlot, (run.now, horizon, key, log), paint)
     show_curves_tip(lab, screen, "plot-history", plot, title)
-    marks = (tag("span", tag(f"i.stroke.pin-{p.number - 1}"), f"pin {p.number}") for p in pins)
-    put("pin-legend", html(marks))
+    put("pin-legend", pin_legend(pin.number for pin in pins))
     is_at_other_threshold = measure == "score" and lab.settings.threshold != 0.5
     put(
         "history-y",
@@ -62,7 +63,11 @@ def show(lab: Lab, screen: Screen) -> None:
         put(f"{name}-plotted", _latest(result, measure, is_regression), hidden=measure == "loss")
 
 
-def _horizon(lab: Lab) -> float:
+def pin_legend(numbers: Iterable[int]) -> Html:
+    return html(tag("span", tag(f"i.stroke.pin-{n - 1}"), f"pin {n}") for n in numbers)
+
+
+def epochs_plotted(lab: Lab) -> float:
     if lab.run.start.epochs is not None:
         return lab.horizon
     # It may converge at any moment, so the axis grows with it.

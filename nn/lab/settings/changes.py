@@ -48,6 +48,11 @@ class Parameter(NamedTuple):
                     return cls(layer, *(index - 1 for index in place))
         raise ValueError("a weight or bias that this network has")
 
+    @classmethod
+    def first_few(cls, network: Network) -> list["Parameter"]:
+        """Of which any network with two parameters has two."""
+        return [cls(1, 0, 0), cls(1, 0, 1), cls(1, 0), cls(1, 1, 0), cls(len(network.layers), 0, 0)]
+
     def of(self, network: Network) -> float:
         layer = network.layers[self.layer - 1]
         if self.source is not None:

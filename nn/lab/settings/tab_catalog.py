@@ -10,6 +10,7 @@ class Tab(NamedTuple):
 
 TABS = {
     "table": Tab("Your table"),
+    "signals": Tab("Signals"),
     "steps": Tab("Step by step", is_wide=True),
     "evaluate": Tab("Evaluate"),
     "predict": Tab("Predict"),

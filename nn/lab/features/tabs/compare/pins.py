@@ -7,7 +7,7 @@ from nn.data.text import brief
 from nn.lab.context import Lab
 from nn.lab.engine.jobs import RefusalError
 from nn.lab.engine.snapshot import Reading, curve_of, readings_of
-from nn.lab.engine.sources import dataset_id
+from nn.lab.engine.sources import dataset_id, problem_id
 from nn.lab.engine.sweeps import choosing_curves
 from nn.lab.features.progress import loss_name
 from nn.lab.features.tabs.compare.listing import (
@@ -50,6 +50,7 @@ def on_pin(lab: Lab, *_: str) -> State:
         loss=loss_name(lab),
         final=curve_of([_final(lab)]),
         is_regression=lab.problem.regression,
+        problem_id=problem_id(state, run.start),
     )
     return replace(state, pins=tuple(sorted((*state.pins, pin), key=lambda each: each.number)))
 

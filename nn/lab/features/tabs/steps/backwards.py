@@ -6,6 +6,7 @@ import numpy as np
 
 import nn
 from nn.arrays import Array
+from nn.backprop import penalty
 from nn.lab.features.tabs.steps.notation import Stage, Writer, formula, symbol
 from nn.lab.settings.changes import Parameter
 from nn.lab.settings.optimizer_catalog import OPTIMIZERS, OneUpdate
@@ -195,8 +196,8 @@ def chain_rule(w: Writer, update: nn.Update) -> Html:
         )
 
     def total(value: float) -> float:
-        penalty = 0 if p.source is None else case.l1 * abs(value) + case.l2 / 2 * value**2
-        return case.error_of(p.set_in(update.before, value)) + penalty
+        own = 0 if p.source is None else penalty(np.array(value), case.l1, case.l2)
+        return case.error_of(p.set_in(update.before, value)) + own
 
     up, down = (total(p.of(update.before) + nudge) for nudge in (_NUDGE, -_NUDGE))
     slope = (up - down) / (2 * _NUDGE)
