@@ -9,7 +9,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks import features, fitting, installing, playing, soak, starting, tables
+from benchmarks import advice, features, fitting, installing, playing, soak, starting, tables
 from benchmarks.harness import PEERS, Bench
 from nn.site.build import build
 from scripts.browser import launch_chromium, served
@@ -20,7 +20,7 @@ BENCHMARKS = {
     "page": playing.run,
     "features": features.run,
 }
-ON_REQUEST = {"soak": soak.run, "install": installing.run}
+ON_REQUEST = {"advice": advice.run, "soak": soak.run, "install": installing.run}
 
 
 def main(names: list[str]) -> None:

@@ -91,8 +91,17 @@ def with_changes(lab: Lab, values: Mapping[str, object]) -> State:
 
 def reset(lab: Lab) -> State:
     """Back to the starting weights, typed ones included, with the settings as they stand."""
+    return restarted_with(lab, {})
+
+
+def restarted_with(lab: Lab, values: Mapping[str, object]) -> State:
+    """As a reset after each of these had been chosen in the form."""
     _require_rows(lab)
-    return _with_typed_start(lab, restarted(lab, lab.state, _current_choices(lab)))
+    choices = _current_choices(lab)
+    for key, value in values.items():
+        choices = choose(choices, key, value)
+    fresh = restarted(lab, lab.state, choices)
+    return fresh if values.keys() & set(_NEW_WEIGHTS) else _with_typed_start(lab, fresh)
 
 
 def with_new_weights(lab: Lab) -> State:

@@ -19,7 +19,7 @@ def tour(lab):
         "neuron-1.0"
     )
     yield "drawing"
-    lab.tab("compare").click("pin").click("trial-activation")
+    lab.tab("compare").click("pin").click("trial-dropout")
     lab.page.get_by_text("Finished").wait_for()
     yield "compare"
     lab.open("lesson=backprop").click("unfold")
@@ -29,7 +29,10 @@ def tour(lab):
     lab.open("speed=max&epochs=9").upload("upload", "t.csv", samples.as_csv())
     yield "the question of the target"
     lab.select("target", "5").train()
-    for name in ("table", "steps", "evaluate", "predict"):
+    lab.tab("signals").click("signals-landscape").select("slice", "weights")
+    yield "landscape"
+    lab.click("signals-layers")
+    for name in ("table", "signals", "steps", "evaluate", "predict"):
         lab.tab(name)
         yield name
     lab.upload("batch", "t.csv", samples.as_csv())

@@ -138,22 +138,30 @@ def test_derived_inputs_let_a_perceptron_converge(data):
         ("dataset=xor&activation=identity", "linear layers only add up to one"),
         ("dataset=and&model=perceptron&bias=none", "through the origin"),
         ("dataset=penguins&model=perceptron&epochs=1", "Not yet"),
-        ("dataset=plane&model=perceptron&scaling=none&rate=1", "diverged.*Turn on scaling"),
+        ("dataset=plane&model=perceptron&scaling=none&rate=1", "diverged.*Restart with scaling"),
         ("dataset=plane&model=perceptron&rate=10", "diverged.*learning rate of 10"),
         ("optimizer=sgd&rate=0.3&l2=10", "diverged.*L2 penalty of 10"),
         ("dataset=xor&init=constant", "twins"),
-        ("activation=relu&rate=3&epochs=20", "Dead ReLUs"),
+        ("activation=relu&rate=3&epochs=20", "rate of 3 is too large.*layer 1 dead"),
         ("dataset=moons&noise=0.4&size=60&layers=32,32&rate=0.01&epochs=400", "overfitting"),
         ("dataset=drawn&points=1:1:A,2:2:A", "Every row is of one class, A"),
         ("dataset=drawn&points=", "no rows"),
         ("rate=0.3&l2=10", "L2 penalty of 10 holds its weights near zero"),
         ("dataset=blobs&l1=1", "L1 penalty"),
-        ("dataset=penguins&scaling=none", "Turn on scaling"),
+        ("dataset=penguins&scaling=none", "Restart with scaling"),
         (
             "dataset=curve&activation=identity",
-            "^It may be no better than always answering the mean.*: R² 0.049",
+            "linear layers only add up to one.*Restart with tanh",
         ),
-        ("rate=0.0001&changes=10~b2.1~20", "^It is no better than always answering “A”: 50.0%"),
+        ("rate=0.0001&changes=10~b2.1~20", "^At epoch 10 a bias was edited to 20.*edit back"),
+        ("dataset=curve&model=perceptron", "without a hidden layer.*Add a hidden layer"),
+        ("dataset=iris&changes=50~rate~10", "rate was raised to 10.*Go back to epoch 50"),
+        ("dataset=curve&rate=3", "rate of 3 is too large.*Restart at rate 0.02"),
+        ("model=perceptron&rule=adaline&rate=1.8", "rate of 1.8 is too large"),
+        ("layers=8,8,8,8,8,8&activation=sigmoid&optimizer=sgd", "^Vanishing.*ReLU"),
+        ("rate=100&changes=20~rate~0.005", "wrecked the weights.*Restart at rate 0.005"),
+        ("rate=0.00003", "too small.*Restart at rate 0.005"),
+        ("rate=0.00003&hide=training", r"too small.*\d\.$"),
         ("dataset=xor&model=perceptron&hide=model", r"never converge\.$"),
         ("dataset=circles", "has learned"),
         # What it gets wrong may be noise, so nothing is said of a pattern left to learn.
@@ -162,7 +170,8 @@ def test_derived_inputs_let_a_perceptron_converge(data):
 )
 def test_what_is_said(link, said):
     visit = Visit(link, ["plot-data", "plot-history", "plot-network"]).do("train")
-    assert re.search(said, visit.message), visit.message
+    sentence = f"{visit.message} {visit.text('advice')}".strip()
+    assert re.search(said, sentence), sentence
     assert all(map(math.isfinite, visit.network.parameters))
     assert not re.search(r"\b(nan|inf)\b", str(dict(visit.elements)), re.IGNORECASE)
 

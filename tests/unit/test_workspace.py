@@ -52,6 +52,8 @@ def test_no_setting_changes_the_numbers_and_not_the_recipe():
         "output=tanh",
         "loss=squared",
         "bias=none",
+        "gain=2",
+        "dropout=0.1",
         "init=he",
         "optimizer=sgd",
         "rate=0.1",

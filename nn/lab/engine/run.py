@@ -58,7 +58,7 @@ class Run:
         self.worked = 0  # rows, counting those that `now` has yet to take in
         self.failure: nn.DivergedError | None = None
         network = opened.network if opened else build.network_for(start, problem)
-        self._starting_network = network
+        self.starting_network = network
         self.examiner = Examiner(problem, self.loss, network)
         size = 3 * network.parameters.nbytes + problem.judged.targets.nbytes  # Adam keeps two means
         self._checkpoints = Checkpoints[Snapshot](min(max(_CHECKPOINT_BYTES // size, 4), 512))
@@ -208,7 +208,7 @@ class Run:
 
     def resume(self, bookmark: Bookmark) -> None:
         """Go straight to a place that a run like this one has been."""
-        shaped = self._starting_network.with_parameters
+        shaped = self.starting_network.with_parameters
         readings = readings_of(bookmark.curve)
         for reading in readings:
             self._readings.add(int(reading.epoch), reading)
@@ -229,7 +229,7 @@ class Run:
         self._arrive(self.examiner.if_quick(snapshot))
 
     def _begin(self) -> None:
-        network = edited(self._starting_network, self._changes_between(-1, self.first))
+        network = edited(self.starting_network, self._changes_between(-1, self.first))
         self._arrive(self.examiner.if_quick(Snapshot(self.first, network, None, Tally())))
 
     def _work(self) -> Iterator[None]:

@@ -21,12 +21,9 @@ _SATURATED, _DEAD = 0.1, 0.005  # slopes below these: of its steepest, and of 1
 class LayerSignals(NamedTuple):
     outputs: Array
     gradients: Array  # of its weights, without any penalty
+    delta: float  # the root mean square, over its neurons and the rows
     saturated: float | None  # the share of its outputs that are at a flat end, if it has such ends
     dead: float | None  # the share of its neurons that are off for every row, if they can be
-
-    @property
-    def gradient(self) -> float:
-        return float(np.sqrt(np.mean(np.square(self.gradients))))
 
     @property
     def idle(self) -> float:
@@ -50,11 +47,12 @@ def some_rows(problem: Problem, network: nn.Network) -> Samples:
 def signals_of(problem: Problem, network: nn.Network, loss: nn.Loss) -> list[LayerSignals]:
     _, inputs, targets = some_rows(problem, network)
     passes = network.forward(inputs)
-    gradients = unpack(backward(network, passes, targets, loss)[1], network.layers)
-    found = [
-        LayerSignals(step.outputs, weights, *_idle_shares(layer.activation, step))
-        for layer, step, (weights, _) in zip(network.layers, passes, gradients, strict=True)
-    ]
+    deltas, gradient = backward(network, passes, targets, loss)
+    gradients, found = unpack(gradient, network.layers), []
+    for index, step in enumerate(passes):
+        size = float(np.sqrt(np.mean(np.square(deltas[index]))))
+        idle = _idle_shares(network.layers[index].activation, step)
+        found.append(LayerSignals(step.outputs, gradients[index][0], size, *idle))
     if loss.plain is not nn.squared_error:  # then no slope of the output's enters the gradient
         found[-1] = found[-1]._replace(saturated=None)
     return found

@@ -19,6 +19,7 @@ from typing import Any
 from nn.lab.context import Lab
 from nn.lab.features import (
     activation,
+    advice,
     diagram,
     digit_pad,
     exports,
@@ -44,7 +45,7 @@ from nn.lab.state import State
 from nn.lab.ui.screen import Screen
 
 ALWAYS_THERE = (
-    activation, diagram, digit_pad, exports, files, form, inspector, lesson, main_plot,
+    activation, advice, diagram, digit_pad, exports, files, form, inspector, lesson, main_plot,
     own_table, point_editor, progress, recipe, sharing, single_layer, status, tabs, threshold, tips,
     transport, undo,
 )  # fmt: skip

@@ -1,7 +1,7 @@
 """The sentence on what is happening, a refusal in its place, or the job in hand."""
 
 from nn.lab.context import Lab
-from nn.lab.engine.diagnosis import diagnose
+from nn.lab.features import advice
 from nn.lab.features.own_table import pending_message
 from nn.lab.ui.formats import duration
 from nn.lab.ui.markup import Html, html, tag
@@ -21,6 +21,9 @@ def show(lab: Lab, screen: Screen) -> None:
     show_job(lab, screen)
     message, tone = ("", "") if lab.job and lab.job.label else _message(lab)
     screen.put("message", message, data_tone=tone)
+    found = advice.finding(lab)
+    remedy = advice.remedy(lab) if message == found.fact else None
+    screen.put("advice", remedy.label if remedy else "", hidden=not remedy, data_arg=found.cause)
     screen.put("hint", html() if message or (lab.job and lab.job.label) else _hint(lab))
 
 
@@ -61,6 +64,4 @@ def _message(lab: Lab) -> tuple[str, str]:
         return "", ""
     if lab.is_awaiting_table:
         return _AWAITING, "notice"
-    key, is_done = (lab.steady, lab.status, lab.settings), lab.status == "done"
-    sentence = lab.memo("sentence", key, lambda: diagnose(lab.run, done=is_done))
-    return remark.text if remark else sentence, "trouble" if lab.run.failure else ""
+    return remark.text if remark else advice.finding(lab).fact, "trouble" if lab.run.failure else ""

@@ -292,3 +292,11 @@ class Settings:
 
 
 SETTINGS: dict[str, Setting] = {f.name: f.metadata["setting"] for f in fields(Settings)[1:]}
+
+
+def group_of(key: str) -> str:
+    """The one of HIDEABLE that has its control, for a setting that bears on the numbers."""
+    keys = list(SETTINGS)
+    if keys.index(key) < keys.index("model"):
+        return "inputs" if key == "features" else "data"
+    return "model" if keys.index(key) < keys.index("optimizer") else "training"
