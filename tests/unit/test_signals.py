@@ -50,7 +50,7 @@ def test_sigmoids_fade_the_gradient_and_relu_with_he_weights_does_not():
 
 def test_saturated_and_dead_shares_are_counted():
     visit = signals("activation=relu&layers=4&changes=0~b1.1~-99")
-    assert "25% dead" in visit.text("layer-signals")
+    assert re.search("Dead.*<td>25%</td>", visit.text("layer-signals"))
     lab = signals("gain=5").lab
     outputs = lab.network.layers[0](lab.problem.train.inputs)
     found = signals_of(lab.problem, lab.network, lab.run.loss)[0]

@@ -12,6 +12,7 @@ from nn.data.problem import Samples
 
 _MARGIN = 0.22  # around the paths, as a share of their extent
 _NARROWEST = 0.3  # of one side, against the other
+_SHORTEST, _UNMOVED = 0.1, 2  # of a side: at the least, and where there is no path yet
 _MOST_POINTS = 80  # that the directions are worked out from
 
 
@@ -59,10 +60,11 @@ def main_slice(parameters: Array, points: Sequence[Array]) -> tuple[Slice, float
     return Slice(parameters, directions), min(float(squares[-2:].sum() / squares.sum()), 1)
 
 
-def bounds_around(places: Array, least: float) -> Array:
-    """The lowest x and y, and the highest. Each side is at least `least` long."""
+def bounds_around(places: Array) -> Array:
+    """The lowest x and y, and the highest."""
     low, high = places.min(axis=0), places.max(axis=0)
-    sides = np.maximum(high - low, max(_NARROWEST * (high - low).max(), least))
+    longest = (high - low).max()
+    sides = np.maximum(high - low, max(_NARROWEST * longest, _SHORTEST) if longest else _UNMOVED)
     bounds: Array = (low + high) / 2 + np.outer((-1, 1), sides * (0.5 + _MARGIN))
     return bounds
 

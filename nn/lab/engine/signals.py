@@ -53,8 +53,7 @@ def signals_of(problem: Problem, network: nn.Network, loss: nn.Loss) -> list[Lay
         size = float(np.sqrt(np.mean(np.square(deltas[index]))))
         idle = _idle_shares(network.layers[index].activation, step)
         found.append(LayerSignals(step.outputs, gradients[index][0], size, *idle))
-    if loss.plain is not nn.squared_error:  # then no slope of the output's enters the gradient
-        found[-1] = found[-1]._replace(saturated=None)
+    found[-1] = found[-1]._replace(saturated=None)  # for an output, that is only being sure
     return found
 
 

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from nn.arrays import Array
-from nn.data.text import brief
+from nn.data.text import brief, brief_on_scale
 from nn.lab.context import Lab
 from nn.lab.engine import landscape, retracing
 from nn.lab.engine.jobs import Background
@@ -93,7 +93,7 @@ def _mapped(lab: Lab, pins: dict[int, Path]) -> Generator[None, None, _Map]:
         titles, what = (picking.name_of(lab, across), picking.name_of(lab, up)), _of_two(lab)
     rows = some_rows(lab.problem, network)
     is_coarse = lab.is_moving or len(network.parameters) * len(rows.rows) > _COSTLY
-    bounds = landscape.bounds_around(plane.shadow(points), least=0.05 if main else 2)
+    bounds = landscape.bounds_around(plane.shadow(points))
     surface = yield from landscape.survey(
         network, rows, lab.run.loss, (settings.l1, settings.l2), plane, bounds,
         _COARSE if is_coarse else _FINE,
@@ -145,8 +145,9 @@ def show(lab: Lab, screen: Screen) -> None:
     show_tip(lab, screen, "plot-landscape", plot, partial(_describe, lab, shown.surface, shadows))
     put("landscape-x", shown.titles[0])
     put("landscape-y", shown.titles[1])
-    put("landscape-low", brief(shown.surface.losses.min(), 2))
-    put("landscape-high", brief(shown.surface.losses.max(), 2))
+    low, high = float(shown.surface.losses.min()), float(shown.surface.losses.max())
+    for element, loss in (("landscape-low", low), ("landscape-high", high)):
+        put(element, brief(loss, 2) if high > 2 * low else brief_on_scale(loss, high - low or 1))
     put("landscape-pins", pin_legend(number for number in shadows if number))
     sentences = [shown.caption]
     if len(lab.network.parameters) > 2:

@@ -98,7 +98,8 @@ def _readings(lab: Lab, sizes: dict[str, Array], colours: list[str]) -> tuple[Ht
             _names(lab.network), colours, layers, scales, gradients, updates, strict=True
         )
     ]
-    heads = "Layer", "Outputs", "Spread", "Idle", "Gradient", "Update"
+    idle = "Saturated" if all(layer.dead is None for layer in layers) else "Dead"
+    heads = "Layer", "Outputs", "Spread", idle, "Gradient", "Update"
     head = tag("tr", (tag("th", name, scope="col") for name in heads))
     return tag("table.listing.dense", tag("thead", head), tag("tbody", rows)), _summary(gradients)
 
@@ -131,7 +132,7 @@ def _outputs(layer: LayerSignals, scale: tuple[float, float]) -> Iterator[Conten
     if layer.saturated is None and layer.dead is None:
         yield formats.NOTHING
     else:
-        text = f"{layer.idle:.0%} {'dead' if layer.saturated is None else 'saturated'}"
+        text = f"{layer.idle:.0%}"
         yield tag("mark", text) if layer.idle >= _WORRYING else html(text)
 
 

@@ -108,8 +108,8 @@ def _dropout(w: Writer, number: int) -> Stage:
         for unit in w.units(number)
     ]
     idea = (
-        f"Each neuron is dropped with a chance of {case.dropout:g}, and for this sample "
-        f"{np.count_nonzero(mask == 0)} of {len(mask)} are. The others are scaled up to make up "
+        f"Each neuron is dropped with a chance of {case.dropout:g}. For this sample that makes "
+        f"{np.count_nonzero(mask == 0)} of {len(mask)}. The others are scaled up to make up "
         "for it. Predicting skips this stage."
     )
     rule = formula(f"a_j ← m_j × a_j,  where m_j is 0 or 1 / (1 − {case.dropout:g})")
