@@ -24,15 +24,13 @@ class Activation:
     name: str
     apply: Function
     slope: Function | None
-    # For speed: the same slope from the output y, which spares working out f a second time.
-    slope_from_output: Function | None = None
 
     def chain(self, sums: Array, outputs: Array, gradient: Array) -> Array:
         """The chain rule: turn ∂E/∂y into ∂E/∂z."""
         if self.slope is None:
             raise ValueError(f"{self.name} has no slope, so no gradient can pass through it")
-        if self.slope_from_output:
-            return gradient * self.slope_from_output(outputs)
+        if shortcut := _SLOPE_FROM_OUTPUT.get((self.apply, self.slope)):
+            return gradient * shortcut(outputs)
         return gradient * self.slope(sums)
 
     def __repr__(self) -> str:
@@ -93,9 +91,9 @@ def _winner(z: Array) -> Array:
 
 
 identity = Activation("identity", lambda z: z, np.ones_like)
-sigmoid = Activation("sigmoid", _sigmoid, _sigmoid_slope, lambda y: y * (1.0 - y))
-tanh = Activation("tanh", np.tanh, lambda z: 1.0 - np.tanh(z) ** 2, lambda y: 1.0 - y * y)
-relu = Activation("relu", lambda z: np.maximum(z, 0.0), _above_zero, np.sign)
+sigmoid = Activation("sigmoid", _sigmoid, _sigmoid_slope)
+tanh = Activation("tanh", np.tanh, lambda z: 1.0 - np.tanh(z) ** 2)
+relu = Activation("relu", lambda z: np.maximum(z, 0.0), _above_zero)
 leaky_relu = Activation(
     "leaky_relu", lambda z: np.maximum(z, LEAK * z), lambda z: np.where(z > 0, 1.0, LEAK)
 )
@@ -104,3 +102,10 @@ sin = Activation("sin", np.sin, np.cos)
 softmax = _Softmax("softmax", _softmax, lambda z: _softmax(z) * (1.0 - _softmax(z)))
 step = Activation("step", _above_zero, None)
 winner = Activation("winner", _winner, None)
+
+# For speed: the same slopes from the output y, which spares working out f a second time.
+_SLOPE_FROM_OUTPUT: dict[object, Function] = {
+    (sigmoid.apply, sigmoid.slope): lambda y: y * (1.0 - y),
+    (tanh.apply, tanh.slope): lambda y: 1.0 - y * y,
+    (relu.apply, relu.slope): np.sign,
+}

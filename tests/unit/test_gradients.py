@@ -1,5 +1,6 @@
 """Backpropagation against finite differences, and whole runs against scikit-learn."""
 
+from dataclasses import replace
 from inspect import signature
 
 import numpy as np
@@ -145,3 +146,8 @@ def test_check_gradients_names_the_layer_with_a_wrong_slope(slope):
 
 def test_fit_has_the_signature_of_train():
     assert signature(nn.fit).parameters == signature(nn.train).parameters
+
+
+def test_a_changed_copy_of_an_activation_does_not_keep_its_shortcut():
+    sine = replace(nn.tanh, apply=np.sin, slope=np.cos)
+    assert nn.check_gradients(nn.mlp([2, 3, 1], sine), PATTERNS, XOR) < 1e-6
