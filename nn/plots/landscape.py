@@ -24,7 +24,7 @@ class LandscapePlot(Plot):
     def __init__(self, sheet: Sheet | None = None) -> None:
         super().__init__(sheet)
         self._bands = self.moving(PathCollection([], linewidths=0.5, zorder=0))
-        self._bands.set_edgecolor(tuple(self.theme.tint(self.theme.muted, 0.62)))
+        self._bands.set_edgecolor(tuple(self.theme.tint(self.theme.muted, 0.78)))
         self._shaded: Array | None = None
 
     def show(
@@ -60,7 +60,7 @@ class LandscapePlot(Plot):
             (points,), (codes,) = contours.filled(low, high)  # type: ignore[misc]
             if points is not None:
                 paths.append(Path(points, codes))
-                shades.append(tuple(self.theme.tint(self.theme.muted, 0.5 * index / _BANDS)))
+                shades.append(tuple(self.theme.tint(self.theme.muted, 0.66 * index / _BANDS)))
         self._bands.set_paths(paths)
         self._bands.set_facecolor(shades)
         self._shaded = losses

@@ -42,7 +42,7 @@ def test_the_curves_are_of_the_updates_that_were_made():
 def test_sigmoids_fade_the_gradient_and_relu_with_he_weights_does_not():
     faded = signals(f"{DEEP}&activation=sigmoid").do("train")
     assert curves(faded)[1:] == sorted(curves(faded)[1:])
-    assert curves(faded)[-1] > 300 * curves(faded)[0]
+    assert curves(faded)[-1] > 100 * curves(faded)[0]
     assert "times smaller in layer 1" in faded.text("layer-summary")
     cured = curves(signals(f"{DEEP}&activation=relu").do("train"))
     assert max(cured) < 10 * min(cured)

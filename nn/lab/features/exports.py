@@ -16,6 +16,8 @@ PLOTS = {
     "data": "Main plot",
     "network": "Network",
     "history": "Progress",
+    "signals": "Signals",
+    "landscape": "Loss landscape",
     "activation": "Activation",
     "agreement": "Predicted against actual",
     "roc": "ROC curve",

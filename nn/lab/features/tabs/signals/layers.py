@@ -17,9 +17,10 @@ from nn.lab.ui import formats
 from nn.lab.ui.markup import Content, Html, html, tag
 from nn.lab.ui.screen import Screen
 from nn.plots import Curve, HistoryPlot
+from nn.plots.base import short
 
 _TITLES = {"gradient": "gradient", "update": "update ÷ weights"}
-_SMOOTHING = 16  # marks
+_REACH = 5  # marks to either side, of a running median
 _BINS = 24
 _WORRYING = 0.5  # of a layer, saturated or dead
 
@@ -63,16 +64,18 @@ def _sizes(lab: Lab) -> tuple[Array, dict[str, Array]]:
     sizes = {}
     for signal in _TITLES:
         values = np.reshape([getattr(mark, signal) for mark in marks], (-1, layers))
-        sizes[signal] = _running_means(values) if is_noisy else values
+        sizes[signal] = _running_medians(values) if is_noisy else values
     return np.array([mark.seen for mark in marks]) / run.rows, sizes
 
 
-def _running_means(values: Array) -> Array:
-    padded = np.vstack([np.full((_SMOOTHING, values.shape[1]), np.nan), values])
-    windows = np.array([padded[1 + lag :][: len(values)] for lag in range(_SMOOTHING)])
-    with np.errstate(invalid="ignore"):  # where there is no value, there is no mean
-        means: Array = np.nansum(windows, axis=0) / (~np.isnan(windows)).sum(axis=0)
-    return means
+def _running_medians(values: Array) -> Array:
+    """Unlike a mean, a median keeps a sudden change at its own epoch."""
+    gap = np.full((_REACH, values.shape[1]), np.nan)
+    padded = np.vstack([gap, values, gap])
+    windows = np.sort([padded[lag:][: len(values)] for lag in range(2 * _REACH + 1)], axis=0)
+    middles = (~np.isnan(windows)).sum(axis=0, keepdims=True) // 2  # NaN is sorted last
+    medians: Array = np.take_along_axis(windows, middles, axis=0)[0]
+    return medians
 
 
 def _coming(lab: Lab) -> list[Mark]:
@@ -109,7 +112,7 @@ def _latest(sizes: Array) -> list[float | None]:
 
 
 def _written(size: float | None) -> str:
-    return formats.NOTHING if size is None else brief(size, 2)
+    return formats.NOTHING if size is None else short(float(f"{size:.2g}"))
 
 
 def _scale(layers: list[LayerSignals]) -> tuple[float, float]:
@@ -126,9 +129,9 @@ def _outputs(layer: LayerSignals, scale: tuple[float, float]) -> Iterator[Conten
     heights = np.sqrt(counts / counts.max()).tolist()
     bars = "".join(f"M{place} 1h.85v-{height:.2f}h-.85z" for place, height in enumerate(heights))
     frame = {"viewBox": f"0 0 {_BINS} 1", "preserveAspectRatio": "none", "aria_hidden": "true"}
-    low, high = (tag("small", brief(end, 2)) for end in scale)
+    low, high = (tag("small", _written(end)) for end in scale)
     yield tag("span.histogram", low, tag("svg", tag("path", d=bars), **frame), high)
-    yield brief(float(layer.outputs.std()), 2)
+    yield _written(float(layer.outputs.std()))
     if layer.saturated is None and layer.dead is None:
         yield formats.NOTHING
     else:
@@ -142,7 +145,7 @@ def _summary(gradients: list[float | None]) -> str:
         return ""
     if not first:
         return "No gradient reaches layer 1."
-    if 0.2 < first / last < 5:
+    if 0.5 < first / last < 2:
         return "The gradient is about as large in layer 1 as at the output."
     factor = brief(max(first / last, last / first), 2)
     if first > last:
