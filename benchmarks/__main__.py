@@ -9,7 +9,17 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks import advice, features, fitting, installing, playing, soak, starting, tables
+from benchmarks import (
+    advice,
+    features,
+    fitting,
+    installing,
+    playing,
+    signals,
+    soak,
+    starting,
+    tables,
+)
 from benchmarks.harness import PEERS, Bench
 from nn.site.build import build
 from scripts.browser import launch_chromium, served
@@ -19,6 +29,7 @@ BENCHMARKS = {
     "fit": fitting.run,
     "page": playing.run,
     "features": features.run,
+    "signals": signals.run,
 }
 ON_REQUEST = {"advice": advice.run, "soak": soak.run, "install": installing.run}
 

@@ -20,6 +20,7 @@ Choices = dict[str, Any]
 _CURVED = ("xor", "circles", "moons", "quadrants", "spiral", "spiral3", "curve", "bumps")
 _UNLIKE_COLUMNS = ("penguins", "wine", "cancer")
 _EVERY = (*_CURVED, *_UNLIKE_COLUMNS, "blobs", "plane", "iris")
+_HARMLESS = ("l2~0.00001", "l1~0.00001", "dropout~0.01", "batch~16", "b1.1~0.1")
 _HARM = 0.25  # of the way from the constant answer's score to a perfect one
 
 
@@ -92,6 +93,7 @@ PLANTS = {
     "gain": Plant("gain", _EVERY, lambda c, _: {"gain": c.choice([0.001, 0.01, 30, 100])}),
     "penalty": Plant("penalty", _EVERY, _penalised),
     "dropout": Plant("dropout", _EVERY, lambda c, _: {"dropout": c.choice([0.5, 0.7, 0.8, 0.9])}),
+    "no biases": Plant("bias", _CURVED, lambda _c, _s: {"bias": "none"}),
     "no scaling": Plant("scaling", _UNLIKE_COLUMNS, lambda _c, _s: {"scaling": "none"}),
     "too few epochs": Plant("epochs", _EVERY, lambda c, _: {"epochs": c.randint(2, 6)}),
 }  # fmt: skip
@@ -104,6 +106,8 @@ def outcomes(seed: int, each: int, healthy: int) -> Iterator[Outcome]:
         while found < each:
             sound = _sound_choices(chance, plant.datasets)
             harmed = sound | plant.make(chance, resolve(sound).settings)
+            if any(f"~{key}~" in harmed.get("aside", "") for key in harmed.keys() - sound.keys()):
+                continue  # the harmless change would undo the plant
             session = _trained(harmed)
             closed = _closed(session.lab)
             if session.lab.run.failure and plant.cause == "wrecked":
@@ -135,14 +139,16 @@ def _sound_choices(chance: random.Random, datasets: tuple[str, ...]) -> Choices:
         choices["batch"] = chance.choice([10, 20, 32])
     if chance.random() < 0.4:
         choices["rate"] = _times(chance, usual.rate, 0.3, 4)
+    if chance.random() < 0.4:  # which the sentence must not blame
+        choices["aside"] = f"{chance.randint(1, 9)}~{chance.choice(_HARMLESS)}"
     return choices
 
 
 def _link(choices: Choices) -> str:
     if choices.get("model") == "perceptron":  # its own rate suits it, and it has no layers
         choices = {k: v for k, v in choices.items() if k not in ("rate", "layers", "batch")}
-    changes = f"&changes={choices['changes']}" if "changes" in choices else ""
-    return f"{links.write(resolve(choices).choices)}{changes}&speed=max"
+    changes = ",".join(choices[key] for key in ("aside", "changes") if key in choices)
+    return f"{links.write(resolve(choices).choices)}&changes={changes}&speed=max"
 
 
 def _trained(choices: Choices) -> Session:

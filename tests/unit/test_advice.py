@@ -66,7 +66,7 @@ def test_a_column_that_gives_the_answer_away_is_ignored_at_a_press():
     visit = Visit("epochs=5").use_table((CASES / "leak.csv").read_bytes()).do("train")
     assert "cancel_reason" in visit.text("advice")
     assert "cancel_reason" not in press(visit).lab.problem.dataset.names
-    assert visit.state == "done"
+    assert (visit.state, "on 40 test rows" in visit.message) == ("done", True)
 
 
 @pytest.mark.parametrize(
@@ -81,3 +81,43 @@ def test_dead_relus_are_named_where_no_setting_is_out_of_the_usual():
     changes = ",".join(f"0~b1.{unit}~-9" for unit in range(2, 7))
     visit = Visit(f"activation=relu&changes={changes}").do("train")
     assert visit.message.startswith("Dead ReLUs: 5 of 6 in hidden layer 1")
+
+
+@pytest.mark.parametrize(
+    ("link", "said"),
+    [
+        ("changes=10~rate~0.008,100~b2.1~20", "At epoch 100 a bias was edited to 20"),
+        ("dataset=curve&changes=60~b2.1~2,200~b2.1~20", "At epoch 200 a bias was edited to 20"),
+        ("changes=20~dropout~0.9,40~dropout~0,45~rate~30", "At epoch 45 the learning rate"),
+        ("dataset=plane&model=perceptron&batch=full&rate=3&changes=3~l2~0.00001", "rate of 3"),
+        ("dataset=curve&optimizer=sgd&changes=10~l2~0.05,50~rate~100", "At epoch 50 the learning"),
+        ("dataset=curve&gain=1.1&optimizer=sgd&activation=relu&layers=64,64,64", "rate of 0.1"),
+        ("dataset=spiral&dropout=0.2&epochs=3", "still falling"),
+        ("layers=8,8,8&activation=sigmoid&rate=0.00001&dropout=0.5", "too small"),
+        ("rate=0.00001&changes=100~w1.1.1~0.5", "too small"),
+        ("bias=none", "without biases"),
+        ("threshold=0.999", "At ½ it would score 100.0%"),
+    ],
+)
+def test_one_cause_is_not_taken_for_another(link, said):
+    assert said in Visit(link).do("train").message
+
+
+def test_changes_that_a_thinned_history_cannot_tell_apart_are_not_blamed():
+    run = "dataset=moons&size=40&batch=full&epochs=3000&optimizer=sgd&rate=0.5"
+    assert "rate" not in Visit(f"{run}&changes=2001~l2~0.1,2002~rate~1").do("train").message
+
+
+@pytest.mark.parametrize("optimizer", ["sgd", "momentum"])
+@pytest.mark.parametrize("activation", ["relu", "gelu"])
+def test_advice_does_not_go_round_in_circles(optimizer, activation):
+    visit = Visit(f"dataset=curve&activation={activation}&optimizer={optimizer}").do("train")
+    for _ in range(3):
+        if not visit.elements["advice"]["hidden"]:
+            press(visit)
+    assert visit.elements["advice"]["hidden"]
+
+
+def test_going_back_keeps_later_changes_of_other_things():
+    visit = press(Visit("dataset=iris&changes=50~rate~10,70~l2~0.001").do("train"))
+    assert visit.network == Visit("dataset=iris&changes=70~l2~0.001").do("train").network

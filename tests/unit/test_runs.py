@@ -161,7 +161,7 @@ def test_derived_inputs_let_a_perceptron_converge(data):
         ("layers=8,8,8,8,8,8&activation=sigmoid&optimizer=sgd", "^Vanishing.*ReLU"),
         ("rate=100&changes=20~rate~0.005", "wrecked the weights.*Restart at rate 0.005"),
         ("rate=0.00003", "too small.*Restart at rate 0.005"),
-        ("rate=0.00003&hide=training", r"too small.*\d\.$"),
+        ("rate=0.00003&hide=training", r"too small.*down\.$"),
         ("dataset=xor&model=perceptron&hide=model", r"never converge\.$"),
         ("dataset=circles", "has learned"),
         # What it gets wrong may be noise, so nothing is said of a pattern left to learn.

@@ -166,8 +166,8 @@ def test_the_diagram_says_what_its_ends_are():
 )
 def test_no_hint_names_a_hidden_control(link, group, mention):
     shown, hidden = Visit(link), Visit(f"{link}&hide={group}")
-    assert mention in shown.message + shown.text("hint")
-    assert mention not in hidden.message + hidden.text("hint")
+    assert mention in shown.message + shown.text("hint") + shown.text("advice")
+    assert mention not in hidden.message + hidden.text("hint") + hidden.text("advice")
 
 
 def test_years_are_not_rounded_to_decades():

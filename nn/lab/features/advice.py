@@ -18,7 +18,7 @@ def finding(lab: Lab) -> Finding:
 
 
 def remedy(lab: Lab) -> Remedy | None:
-    """None if it would use a control that a teacher has hidden."""
+    """None in a lesson, which has its own next step, or if it would use a hidden control."""
     advised = finding(lab).remedy
     match advised:
         case Restart(settings=keys) | GoBack(keys=keys):
@@ -29,7 +29,7 @@ def remedy(lab: Lab) -> Remedy | None:
             needs = {"training"}
         case _:
             needs = set()
-    return None if needs & set(lab.settings.hide) else advised
+    return None if lab.state.lesson or needs & set(lab.settings.hide) else advised
 
 
 def on_advice(lab: Lab, cause: str, _: str) -> State:
@@ -42,17 +42,12 @@ def on_advice(lab: Lab, cause: str, _: str) -> State:
         case GoOn(epochs=epochs):
             return replace(transitions.with_view(lab, {"epochs": epochs}), motion="train")
         case Ignore(column=column):
-            return replace(_ignoring(lab, column), motion="train")
+            return replace(_ignoring(lab, column), motion="train", remark=None)
     return lab.state
 
 
 def _without(lab: Lab, seen: int, keys: tuple[str, ...]) -> State:
-    """Later changes go too, since they were made for a run that had been harmed."""
-    kept = tuple(
-        change
-        for change in lab.state.changes
-        if change.seen < seen or (change.seen == seen and change.key not in keys)
-    )
+    kept = tuple(c for c in lab.state.changes if c.seen < seen or c.key not in keys)
     has_trained_since = lab.run.now.seen > seen or bool(lab.run.failure)
     state = replace(lab.state, changes=kept, seen=seen, furthest=seen, goal=0)
     return replace(state, motion="train" if has_trained_since else "")

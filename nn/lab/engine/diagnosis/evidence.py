@@ -1,5 +1,6 @@
 """What is measured of a run before anything is said of it. None of it is of the test rows."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -40,11 +41,12 @@ class Evidence:
 
     @cached_property
     def losses(self) -> Array:
-        """Since the last edit of a weight."""
+        """Since the last edit of a weight that made the loss jump."""
         seen, losses = self.curve
-        edits = (c.seen for c in self.run.changes if c.key not in SETTINGS)
-        since = max((at for at in edits if at <= self.run.now.seen), default=0)
-        found: Array = losses[seen >= since - 0.5]
+        edits = [change.seen for change in self.run.changes if change.key not in SETTINGS]
+        places = np.searchsorted(seen, np.array(edits) - 0.5)
+        jumps = [at for at in places if 0 < at < len(seen) and losses[at] > 1.5 * losses[at - 1]]
+        found: Array = losses[max(jumps, default=0) :]
         return found
 
     @cached_property
@@ -66,6 +68,12 @@ class Evidence:
     @property
     def is_short(self) -> bool:
         return bool(self.run.epoch <= (self.usual("epochs") or 0) / 3)
+
+    @property
+    def is_stalled(self) -> bool:
+        """It could do better, and has had epochs enough at a rate that is large enough."""
+        is_slow = self.settings.rate <= self.usual("rate") / 5
+        return not (self.is_short or is_slow) and self.could_do_better
 
     def fall(self) -> float:
         """The share of the loss that the last quarter of the run has taken away."""
@@ -96,7 +104,7 @@ class Evidence:
     def closed(self) -> float:
         """The share of the way from the constant answer's training score to a perfect one."""
         assert self.run.now.train is not None
-        return _closed(self.problem, self.run.now.train.score)
+        return share_closed(self.problem, self.run.now.train.score)
 
     @property
     def is_stuck(self) -> bool:
@@ -116,31 +124,30 @@ class Evidence:
 
     @property
     def _by_neighbours(self) -> float:
-        return self._yardstick("neighbours")
+        return self._yardstick(_answers_of_neighbours)
 
     @property
     def _by_line(self) -> float:
         is_few = self.problem.train.inputs.shape[1] <= _MOST_INPUTS_FOR_A_LINE
-        return self._yardstick("line") if is_few else self._by_neighbours
+        return self._yardstick(_answers_of_a_line) if is_few else self._by_neighbours
 
-    def _yardstick(self, name: str) -> float:
+    def _yardstick(self, answer: Callable[[Problem, Samples], Array]) -> float:
         problem, rows = self.problem, some_rows(self.problem, self.network)
 
         def measure() -> float:
             spread = rows.inputs.std(axis=0)
             spread = spread.max() if problem.dataset.image_side else spread
             scaled = (rows.inputs - rows.inputs.mean(axis=0)) / (spread + 1e-12)
-            answer = _by_neighbours if name == "neighbours" else _by_line
             outputs = answer(problem, rows._replace(inputs=scaled))
             if problem.regression:
                 return max(r_squared(outputs, rows.targets), 0)
             is_right = nn.classes_of(outputs) == nn.classes_of(rows.targets)
-            return max(_closed(problem, float(is_right.mean())), 0)
+            return max(share_closed(problem, float(is_right.mean())), 0)
 
-        return problem.kept(name, len(rows.rows), measure)
+        return problem.kept(answer.__name__, len(rows.rows), measure)
 
 
-def _closed(problem: Problem, score: float) -> float:
+def share_closed(problem: Problem, score: float) -> float:
     if problem.regression:
         return score
     classes = problem.dataset.targets[problem.train.rows].astype(np.intp)
@@ -148,7 +155,7 @@ def _closed(problem: Problem, score: float) -> float:
     return (score - baseline) / max(1 - baseline, 1e-9)
 
 
-def _by_neighbours(_: Problem, rows: Samples) -> Array:
+def _answers_of_neighbours(_: Problem, rows: Samples) -> Array:
     """Each row's answer is the mean target of the others that are nearest."""
     lengths = np.square(rows.inputs).sum(axis=1)
     distances = lengths - 2 * rows.inputs @ rows.inputs.T  # but for a constant in each row
@@ -158,7 +165,7 @@ def _by_neighbours(_: Problem, rows: Samples) -> Array:
     return answers
 
 
-def _by_line(problem: Problem, rows: Samples) -> Array:
+def _answers_of_a_line(problem: Problem, rows: Samples) -> Array:
     _, inputs, targets = rows
     if problem.regression:
         return nn.least_squares(inputs, targets)(inputs)

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from nn.data.text import brief
+
 
 @dataclass(frozen=True)
 class Restart:
@@ -15,7 +17,7 @@ class Restart:
 
 @dataclass(frozen=True)
 class GoBack:
-    """To just before the changes made at this many rows seen, and on from there without them."""
+    """To this many rows seen, and on from there without any change to these keys."""
 
     label: str
     seen: int
@@ -41,6 +43,10 @@ class Ignore:
 Remedy = Restart | GoBack | GoOn | Ignore
 WITHOUT_DROPOUT = Restart("Restart without dropout", {"dropout": 0.0})
 WITHOUT_GAIN = Restart("Restart with a gain of 1", {"gain": 1.0})
+
+
+def at_rate(rate: float) -> Restart:
+    return Restart(f"Restart at rate {brief(rate)}", {"rate": rate})
 
 
 class Finding(NamedTuple):

@@ -15,7 +15,9 @@ from nn.lab.settings.setting_types import MOST_UNITS
 
 _ROWS_CHECKED = 2000
 _MOST_INPUTS_TO_PROVE = 40
+_FAINT = 0.001  # a penalty that is never to blame
 _FADED = 30  # times smaller in the first layer than in the last
+_WITH_BIASES = Restart("Restart with biases", {"bias": "all"})
 
 
 def twins(e: Evidence) -> Finding | None:
@@ -60,11 +62,20 @@ def not_separated(e: Evidence) -> Finding | None:
         return None
     if _is_inseparable(e, bias=True):
         return no_line(e) or Finding(_inseparable_text(e))
-    if s.bias == "none" and _is_inseparable(e, bias=False):
+    if s.is_perceptron and s.bias == "none" and _is_inseparable(e, bias=False):
         fact = "Without biases, these classes cannot be separated by a line through the origin."
-        return Finding(fact, "bias", Restart("Restart with biases", {"bias": "all"}))
+        return Finding(fact, "bias", _WITH_BIASES)
     fact = "Not yet separated: the perceptron still makes mistakes."
     return Finding(fact) if s.is_perceptron else None
+
+
+def no_biases(e: Evidence) -> Finding | None:
+    if e.settings.bias != "none" or e.settings.is_perceptron or e.fall() > 0.05 or not e.is_stalled:
+        return None
+    fact = (
+        "It has levelled off, and without biases every neuron’s line must pass through the origin."
+    )
+    return Finding(fact, "bias", _WITH_BIASES)
 
 
 def _is_linear(e: Evidence) -> bool:
@@ -98,7 +109,8 @@ def crushed(e: Evidence) -> Finding | None:
 
 
 def over_penalised(e: Evidence) -> Finding | None:
-    if penalty(_weights(e), e.settings.l1, e.settings.l2) < 0.02 * e.losses[-1]:
+    share = penalty(_weights(e), e.settings.l1, e.settings.l2) / max(e.losses[-1], 1e-300)
+    if share < 0.02 or not e.is_stalled:
         return None
     return _by_penalty(e, "It fits less than it could: {} holds its weights back.")
 
@@ -110,11 +122,13 @@ def _weights(e: Evidence) -> Array:
 def _by_penalty(e: Evidence, sentence: str) -> Finding | None:
     s = e.settings
     # With nothing to learn any penalty wins, so only one that the user has raised is blamed.
-    lower = {key: e.usual(key) for key in ("l1", "l2") if getattr(s, key) > e.usual(key)}
+    lower = {
+        key: e.usual(key) for key in ("l1", "l2") if getattr(s, key) > max(e.usual(key), _FAINT)
+    }
     if not (lower and e.could_do_better):
         return None
     is_l1 = "l2" not in lower or ("l1" in lower and s.l1 > s.l2 * np.abs(_weights(e)).mean())
-    which = f"an L1 penalty of {s.l1:g}" if is_l1 else f"an L2 penalty of {s.l2:g}"
+    which = f"an L1 penalty of {brief(s.l1)}" if is_l1 else f"an L2 penalty of {brief(s.l2)}"
     label = "Restart with less penalty" if any(lower.values()) else "Restart without it"
     return Finding(sentence.format(which), "penalty", Restart(label, lower))
 
@@ -122,18 +136,18 @@ def _by_penalty(e: Evidence, sentence: str) -> Finding | None:
 def too_much_dropout(e: Evidence) -> Finding | None:
     s = e.settings
     kept = (1 - s.dropout) * min(s.hidden, default=0)
-    if s.dropout < 0.2 or kept > 16 or not e.could_do_better:
+    if s.dropout < 0.2 or kept > 16 or not e.is_stalled:
         return None
     fact = (
-        f"It fits less than it could: a dropout of {s.dropout:g} leaves about {brief(kept, 2)} of "
-        f"a layer’s {min(s.hidden)} neurons at work."
+        f"It fits less than it could: a dropout of {s.dropout:g} leaves too few at work, of a "
+        f"layer’s {min(s.hidden)} neurons."
     )
     return Finding(fact, "dropout", WITHOUT_DROPOUT)
 
 
 def bad_gain(e: Evidence) -> Finding | None:
     s = e.settings
-    if s.gain == 1 or not (s.hidden and e.could_do_better):
+    if 1 / 3 < s.gain < 3 or not (s.hidden and e.is_stalled):
         return None
     remedy, layers = WITHOUT_GAIN, e.first_layers
     saturated = max(layer.saturated or 0 for layer in layers)
@@ -155,7 +169,7 @@ def bad_gain(e: Evidence) -> Finding | None:
 
 def vanishing(e: Evidence) -> Finding | None:
     s = e.settings
-    if len(s.hidden) < 2 or s.activation != "sigmoid" or not e.could_do_better:
+    if len(s.hidden) < 2 or s.activation != "sigmoid" or not e.is_stalled:
         return None
     # Adam gets some way on faint gradients, which are then less faint than those that held it up.
     if max(_fading(e.layers), _fading(e.first_layers)) < _FADED:
@@ -175,7 +189,7 @@ def _fading(layers: list[LayerSignals]) -> float:
 def dead(e: Evidence) -> Finding | None:
     s = e.settings
     # A penalty switches off those that are not needed.
-    if s.activation != "relu" or not s.hidden or s.l1 or s.l2 or not e.could_do_better:
+    if s.activation != "relu" or not s.hidden or s.l1 or s.l2 or not e.is_stalled:
         return None
     for number, (layer, units) in enumerate(zip(e.layers, s.hidden, strict=False), start=1):
         if layer.idle > 0.5:
@@ -191,7 +205,7 @@ def dead(e: Evidence) -> Finding | None:
 def too_narrow(e: Evidence) -> Finding | None:
     s, usual = e.settings, e.usual("layers")
     narrowest = min(s.hidden, default=MOST_UNITS)
-    if narrowest > max(usual) / 2 or narrowest >= min(usual) or not e.could_do_better:
+    if narrowest > max(usual) / 2 or narrowest >= min(usual) or not e.is_stalled:
         return None
     wider = max(2 * narrowest, *usual)
     neurons = "one neuron" if narrowest == 1 else f"{narrowest} neurons"

@@ -4,10 +4,10 @@ import numpy as np
 
 from nn.data.text import excerpt
 from nn.lab.engine import baselines, suspects, verdict
-from nn.lab.engine.diagnosis.evidence import LEARNED, Evidence
+from nn.lab.engine.diagnosis.evidence import LEARNED, Evidence, share_closed
 from nn.lab.engine.diagnosis.finding import Finding, GoOn, Ignore, Restart
 from nn.lab.engine.playback import epochs_of
-from nn.lab.settings.catalog import OWN
+from nn.lab.ui.formats import share
 
 
 def cannot_judge(e: Evidence) -> Finding | None:
@@ -25,7 +25,7 @@ def cannot_judge(e: Evidence) -> Finding | None:
 def misleads(e: Evidence) -> Finding | None:
     run = e.run
     if leak := verdict.giveaway_text(run):
-        name = suspects.giveaway(e.problem) if run.start.dataset == OWN else ""
+        name = suspects.giveaway(e.problem)
         fact = f"{leak} Is it only known afterwards? The score is {verdict.standing(run).result}."
         return Finding(fact, "giveaway", Ignore(f"Ignore {excerpt(name, 16)}", name))
     wild = verdict.wild_row_text(run)
@@ -49,11 +49,23 @@ def rare(e: Evidence) -> Finding | None:
     return Finding(f"{_not_beating(e, standing)} {finds.text}")
 
 
+def spoilt_by_threshold(e: Evidence) -> Finding | None:
+    standing, at_a_half = verdict.standing(e.run), e.run.now.test or e.run.now.train
+    if e.settings.threshold == 0.5 or e.closed < LEARNED or standing.closed >= 0.5 or not at_a_half:
+        return None
+    return Finding(
+        f"At a threshold of {e.settings.threshold:g} it scores {standing.result}. At ½ it would "
+        f"score {share(at_a_half.score, regression=False)}."
+    )
+
+
 def _not_beating(e: Evidence, standing: verdict.Standing) -> str:
     answer = f"always answering {baselines.constant_text(e.problem)}"
     if standing.is_no_better:
         return f"It is no better than {answer}: {standing.result}."
-    return f"It may be no better than {answer}, since its lead could be luck: {standing.result}."
+    return (
+        f"It may be no better than {answer}, since either score could be luck: {standing.result}."
+    )
 
 
 def no_better(e: Evidence) -> Finding | None:
@@ -74,6 +86,9 @@ def overfits(e: Evidence) -> Finding | None:
     rows = [(r.epoch, r.train.loss, result.loss) for r, result in held if r.train and result]
     if run.start.is_perceptron or len(rows) < 20 or run.now.replaced:
         return None
+    held_out = run.now.validation or run.now.test
+    if held_out and share_closed(e.problem, held_out.score) >= LEARNED:
+        return None  # a few rows that it is wrongly sure of can raise the loss by themselves
     epochs, train, test = np.array(rows).T
     best, lately = test.argmin(), max(3, len(rows) // 10)
     rose = test[-lately:].min() > 1.3 * test[best] + 0.04 * test[0]
@@ -84,7 +99,7 @@ def overfits(e: Evidence) -> Finding | None:
     if run.now.validation:
         rise = f"the validation loss has risen since epoch {epochs[best]:.0f}"
         if e.settings.keep == "last":
-            remedy = Restart("Keep the best epoch", {"keep": "best"})
+            remedy = Restart("Keep its lowest epoch", {"keep": "best"})
     else:  # to name the epoch would be to choose one by the test rows
         rise = "the test loss has risen"
     fact = f"It is overfitting: {rise} while the training loss fell."

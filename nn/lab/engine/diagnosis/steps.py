@@ -4,7 +4,7 @@ import numpy as np
 
 from nn.data.text import brief
 from nn.lab.engine.diagnosis.evidence import Evidence
-from nn.lab.engine.diagnosis.finding import WITHOUT_DROPOUT, WITHOUT_GAIN, Finding, Restart
+from nn.lab.engine.diagnosis.finding import WITHOUT_DROPOUT, WITHOUT_GAIN, Finding, Restart, at_rate
 from nn.lab.engine.signals import some_rows
 
 _JUMPING = "the loss keeps jumping up and down"
@@ -16,20 +16,20 @@ def diverged(e: Evidence) -> Finding | None:
         return None
     s, stopped = e.settings, "Training diverged and was stopped at its last finite weights"
     if e.run.failure.by_penalty:
-        fact = f"{stopped}: at rate {s.rate:g}, an L2 penalty of {s.l2:g} overshoots."
+        fact = f"{stopped}: at rate {brief(s.rate)}, an L2 penalty of {brief(s.l2)} overshoots."
         if s.l2 <= e.usual("l2") or s.rate > 30 * e.usual("rate"):
             return Finding(fact, "rate", _lower_rate(e))
         return Finding(fact, "penalty", Restart("Restart with less penalty", {"l2": e.usual("l2")}))
     if _largest_input(e) > 3 and s.scaling == "none":
         fact = f"{stopped}: the unscaled inputs are too large for this rate."
         return Finding(fact, "scaling", _SCALING)
-    if s.gain > 1 and s.rate <= e.usual("rate"):
+    if s.gain >= 3 and s.rate <= e.usual("rate"):
         fact = f"{stopped}: a gain of {s.gain:g} makes the starting weights too large."
         return Finding(fact, "gain", WITHOUT_GAIN)
     if s.dropout >= 0.7 and s.rate <= 5 * e.usual("rate"):
         fact = f"{stopped}: a dropout of {s.dropout:g} makes the updates too erratic."
         return Finding(fact, "dropout", WITHOUT_DROPOUT)
-    fact = f"{stopped}: a learning rate of {s.rate:g} is too large."
+    fact = f"{stopped}: a learning rate of {brief(s.rate)} is too large."
     return Finding(fact, "rate", _lower_rate(e))
 
 
@@ -67,29 +67,33 @@ def jumps(e: Evidence) -> Finding | None:
     """Even a usual rate can be too large, for an unusual network."""
     if e.settings.is_perceptron or len(e.losses) < 10 or e.roughness() < 0.1:
         return None
-    return _too_large(e, _JUMPING) if e.could_do_better else None
+    if e.settings.schedule != "constant" or not e.is_stalled:
+        return None
+    fact = f"A learning rate of {brief(e.settings.rate)} is too large to settle: {_JUMPING}."
+    return Finding(fact, "rate", Restart("Restart with a falling rate", {"schedule": "cosine"}))
 
 
 def _too_large(e: Evidence, sign: str) -> Finding:
-    fact = f"A learning rate of {e.settings.rate:g} is too large: {sign}."
+    fact = f"A learning rate of {brief(e.settings.rate)} is too large: {sign}."
     return Finding(fact, "rate", _lower_rate(e))
 
 
 def _lower_rate(e: Evidence) -> Restart:
     rate, usual = e.settings.rate, e.usual("rate")
-    lower = usual if rate > 2 * usual else max(float(f"{rate / 10:.1g}"), 1e-6)
-    return Restart(f"Restart at rate {lower:g}", {"rate": lower})
+    return at_rate(usual if rate > 2 * usual else max(float(f"{rate / 4:.1g}"), 1e-6))
 
 
 def rate_too_small(e: Evidence) -> Finding | None:
     s, usual = e.settings, e.usual("rate")
-    if s.is_perceptron or s.rate > usual / 3 or not e.could_do_better or e.roughness() > 0.003:
+    if s.is_perceptron or s.rate > usual / 5 or not e.could_do_better or len(e.losses) < 2:
         return None
-    if e.fall() <= 0 or (e.is_short and s.rate > usual / 6):
+    if np.mean(np.diff(e.losses) < 0) < 0.8:
         return None
-    fall = f"the loss has only crept from {brief(e.losses[0], 3)} to {brief(e.losses[-1], 3)}"
-    fact = f"A learning rate of {s.rate:g} is too small for {e.run.epoch:,} epochs: {fall}."
-    return Finding(fact, "slow", Restart(f"Restart at rate {usual:g}", {"rate": usual}))
+    fact = (
+        f"A learning rate of {brief(s.rate)} is too small for {e.run.epoch:,} epochs: the loss is "
+        "still creeping down."
+    )
+    return Finding(fact, "slow", at_rate(usual))
 
 
 def unscaled(e: Evidence) -> Finding | None:
