@@ -11,6 +11,7 @@ from nn.plots import LIGHT
 
 def test_a_fading_gradient_is_seen_live_named_and_cured(lab):
     lab.open("layers=8,8,8,8,8,8&activation=sigmoid&optimizer=sgd&epochs=20").tab("signals")
+    lab.click("signals-layers")
     lab["train"].click()
     lab.wait_for_change("plot-signals", lab.picture("plot-signals"))
     assert "Vanishing gradients" in lab.select("set-speed", "max").wait("done").message

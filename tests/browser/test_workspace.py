@@ -128,6 +128,8 @@ def test_every_plot_can_be_enlarged_and_tells_its_values(lab):
     lab.open("dataset=plane&speed=max&epochs=3").train().tab("compare").click("trial-seed")
     seen = {tried(n) for n in ("trial", "pins", "data", "history", "network", "activation")}
     seen |= {tried("boundaries"), tried("agreement"), (lab.tab("steps") and tried("steps"))}
+    seen.add(lab.tab("signals").click("signals-layers") and tried("signals"))
+    seen.add(lab.click("signals-landscape") and tried("landscape"))
     seen |= {lab.open("at=3") and tried(name) for name in ("roc", "precision")}
     seen.add(lab.open("dataset=digits&at=1").tab("evaluate") and tried("weights"))
     every = lab.page.locator("canvas:not(#pad)").evaluate_all("all => all.map(c => c.id.slice(5))")

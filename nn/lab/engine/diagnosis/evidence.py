@@ -19,6 +19,7 @@ from nn.linear import fitting_linear
 from nn.metrics import r_squared
 
 LEARNED = 0.8  # of the way from the constant answer's score to a perfect one
+FAINT = 0.001  # a penalty that is never to blame
 _ROOM = 0.1  # of that way, by which a simple yardstick must lead for there to be more to learn
 _NEIGHBOURS = 3
 _MOST_INPUTS_FOR_A_LINE = 40
@@ -70,10 +71,13 @@ class Evidence:
         return bool(self.run.epoch <= (self.usual("epochs") or 0) / 3)
 
     @property
+    def is_slow(self) -> bool:
+        return bool(self.settings.rate <= self.usual("rate") / 5)
+
+    @property
     def is_stalled(self) -> bool:
         """It could do better, and has had epochs enough at a rate that is large enough."""
-        is_slow = self.settings.rate <= self.usual("rate") / 5
-        return not (self.is_short or is_slow) and self.could_do_better
+        return not (self.is_short or self.is_slow) and self.could_do_better
 
     def fall(self) -> float:
         """The share of the loss that the last quarter of the run has taken away."""

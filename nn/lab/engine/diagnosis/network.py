@@ -8,14 +8,13 @@ import nn
 from nn.arrays import Array
 from nn.backprop import penalty
 from nn.data.text import brief
-from nn.lab.engine.diagnosis.evidence import Evidence
+from nn.lab.engine.diagnosis.evidence import FAINT, Evidence
 from nn.lab.engine.diagnosis.finding import WITHOUT_DROPOUT, WITHOUT_GAIN, Finding, Restart
 from nn.lab.engine.signals import LayerSignals
 from nn.lab.settings.setting_types import MOST_UNITS
 
 _ROWS_CHECKED = 2000
 _MOST_INPUTS_TO_PROVE = 40
-_FAINT = 0.001  # a penalty that is never to blame
 _FADED = 30  # times smaller in the first layer than in the last
 _WITH_BIASES = Restart("Restart with biases", {"bias": "all"})
 
@@ -123,7 +122,7 @@ def _by_penalty(e: Evidence, sentence: str) -> Finding | None:
     s = e.settings
     # With nothing to learn any penalty wins, so only one that the user has raised is blamed.
     lower = {
-        key: e.usual(key) for key in ("l1", "l2") if getattr(s, key) > max(e.usual(key), _FAINT)
+        key: e.usual(key) for key in ("l1", "l2") if getattr(s, key) > max(e.usual(key), FAINT)
     }
     if not (lower and e.could_do_better):
         return None
@@ -169,10 +168,10 @@ def bad_gain(e: Evidence) -> Finding | None:
 
 def vanishing(e: Evidence) -> Finding | None:
     s = e.settings
-    if len(s.hidden) < 2 or s.activation != "sigmoid" or not e.is_stalled:
+    if len(s.hidden) < 2 or s.activation != "sigmoid" or e.is_slow or not e.could_do_better:
         return None
     # Adam gets some way on faint gradients, which are then less faint than those that held it up.
-    if max(_fading(e.layers), _fading(e.first_layers)) < _FADED:
+    if max(_fading(e.layers), _fading(e.first_layers)) < (10 * _FADED if e.is_short else _FADED):
         return None
     fact = (
         f"Vanishing gradients: each of {len(s.hidden)} sigmoid layers shrinks the gradient, so the "
