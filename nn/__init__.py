@@ -3,7 +3,7 @@
 To learn from it, read: activations, network, losses, backprop, optimizers, training.
 """
 
-from nn import data, recipes
+from nn import data, own, recipes
 from nn.activations import (
     Activation,
     gelu,
@@ -65,6 +65,7 @@ __all__ = [
     "mlp",
     "momentum",
     "one_hot",
+    "own",
     "perceptron",
     "perceptron_loss",
     "proved_inseparable",

@@ -1,6 +1,6 @@
 """Training is a fold: each batch turns one network into the next."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -14,6 +14,9 @@ from nn.losses import Loss, squared_error
 from nn.network import Layer, Network, Pass
 from nn.optimizers import Optimizer, sgd
 from nn.schedules import Schedule
+
+# (network, a batch's inputs, its targets) → the gradient, laid out as the parameters are
+Differentiate: TypeAlias = Callable[[Network, Array, Array], Array]
 
 _DEFAULT_OPTIMIZER = sgd(0.5)
 # rows, masks, passes, deltas and gradient, as an Update has them
@@ -74,8 +77,11 @@ def train(
     piece_size: int | None = None,
     seen: int = 0,
     state: object = None,
+    differentiate: Differentiate | None = None,
 ) -> Iterator[Update]:
     """Yield a record of each update. A `batch_size` of None is the full batch.
+
+    `differentiate` gives the gradient in the place of backpropagation; see `nn.own`.
 
     To resume a run, pass the `network`, `seen` and `state` of one of its records.
 
@@ -97,6 +103,8 @@ def train(
         masks = dropper.masks(len(rows))
         passes = net.forward(x.take(rows, axis=0), masks)  # take is a quicker x[rows]
         deltas, gradient = backward(net, passes, t.take(rows, axis=0), loss, masks)
+        if differentiate:
+            gradient = differentiate(net, x[rows], t[rows])
         return rows, masks, passes, deltas, gradient
 
     def updates(net: Network, state: object, seen: int) -> Iterator[Update]:
@@ -150,11 +158,13 @@ def fit(
     piece_size: int | None = None,
     seen: int = 0,
     state: object = None,
+    differentiate: Differentiate | None = None,
 ) -> Network:
     """The network that `train` ends with."""
     updates = train(
         network, inputs, targets, loss, optimizer, batch_size, epochs, shuffle, seed, l1=l1, l2=l2,
         dropout=dropout, schedule=schedule, piece_size=piece_size, seen=seen, state=state,
+        differentiate=differentiate,
     )  # fmt: skip
     trained = Network(network.layers)
     with np.errstate(over="ignore", invalid="ignore"):  # DivergedError says it better

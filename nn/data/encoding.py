@@ -37,6 +37,13 @@ TERMS = {
 }
 
 
+class Derived(NamedTuple):
+    """Inputs that someone's own function works out from all the features. No file can hold it."""
+
+    names: tuple[str, ...]
+    compute: Callable[[Array], Array]
+
+
 class Feature(NamedTuple):
     name: str
     typical: float  # the median, which fills gaps; or the index of the commonest category
@@ -106,12 +113,18 @@ class Encoder:
 
     features: tuple[Feature, ...]
     terms: tuple[str, ...] = ()  # if any, the inputs are these alone
+    derived: Derived | None = None  # or these
 
     def __post_init__(self) -> None:
         numbers = sum(not feature.categories for feature in self.features[:2])
         for term in self.terms:
             if term not in TERMS or TERMS[term].needs > numbers:
                 raise ValueError(f"{term!r} is not an input that these features can give")
+
+    @property
+    def computes(self) -> bool:
+        """Whether its inputs are worked out from the features, and are not those themselves."""
+        return bool(self.terms or self.derived)
 
     @cached_property
     def typical(self) -> Array:
@@ -134,10 +147,12 @@ class Encoder:
     @property
     def is_flag(self) -> NDArray[np.bool_]:
         """Which inputs stand for a category."""
-        return np.zeros(len(self.terms), bool) if self.terms else ~np.isnan(self._plan[1])
+        return np.zeros(len(self.names), bool) if self.computes else ~np.isnan(self._plan[1])
 
     @cached_property
     def names(self) -> tuple[str, ...]:
+        if self.derived:
+            return self.derived.names
         return tuple(TERMS[term].label for term in self.terms) or tuple(
             name
             for f in self.features
@@ -148,6 +163,8 @@ class Encoder:
         values = rows.astype(np.float64)
         if rows.dtype.kind == "f":
             np.copyto(values, self.typical, where=np.isnan(values))
+        if self.derived:
+            return self.derived.compute(values)
         if self.terms:
             return np.column_stack([TERMS[term].compute(values) for term in self.terms])
         if not self.is_flag.any():

@@ -1,7 +1,7 @@
 """From a dataset to a problem: split it, fit a preparation on the training rows, and apply it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from nn.arrays import Array, Indexes, one_hot
 from nn.data import cells, room
 from nn.data.dataset import Dataset
-from nn.data.encoding import Encoder, Feature, Preparation, Scaler, blocks
+from nn.data.encoding import Derived, Encoder, Feature, Preparation, Scaler, blocks
 
 T = TypeVar("T")
 
@@ -102,18 +102,21 @@ def prepare(
     refuse: bool = True,
     validation_share: float = 0,
     rows: tuple[Indexes, Indexes] | None = None,
+    derived: Derived | None = None,
 ) -> Problem:
     """Split, fill, encode and scale; test rows affect none of it.
 
     A saved model brings its own `preparation`. Without `refuse`, data that cannot train is let
     through, so that it can still be drawn. The `validation_share` is of the training rows. `rows`
-    are those to train and to test on, in place of a random split.
+    are those to train and to test on, in place of a random split. `derived` comes from
+    `nn.own.features`.
     """
     if refuse and dataset.obstacle:
         raise ValueError(dataset.obstacle)
     train_rows, test_rows = rows or split(dataset, train_share, seed)
     train_rows, validation_rows = _parted(dataset, train_rows, 1 - validation_share, [seed, 3])
     encoder = preparation.encoder if preparation else _fit_encoder(dataset, train_rows, terms)
+    encoder = replace(encoder, terms=(), derived=derived) if derived else encoder
     features, count = _renumbered(dataset, encoder, bool(preparation)), len(dataset.classes)
     targets = dataset.targets[:, None]
     every = train_rows, test_rows, validation_rows

@@ -129,7 +129,15 @@ def declaration_of(activation: Activation) -> Declared:
     return ACTIVATIONS[activation.name]
 
 
+def described(activation: Activation) -> Declared:
+    """Someone's own is written by the names of its functions."""
+    if BY_NAME.get(activation.name) == activation:
+        return ACTIVATIONS[activation.name]
+    formulas = "activation(z_j)", "activation({z})", "activation′({z})"
+    return Declared(activation, "Your activation", *formulas, numpy="")
+
+
 def name_of(activation: Activation) -> str:
     """As it stands within a sentence."""
-    label = LABELS.get(activation.name, activation.name)
+    label = described(activation).label or activation.name
     return " ".join(word.lower() if word.istitle() else word for word in label.split())

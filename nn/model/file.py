@@ -35,6 +35,7 @@ def write(
     def scaler(scaler: Scaler) -> dict[str, object]:
         return {"centre": scaler.centre.tolist(), "spread": scaler.spread.tolist()}
 
+    require_plain(network, preparation)
     features = [_entry(feature) for feature in preparation.features]
     clip = preparation.input_scaler.clip
     given = {"threshold": threshold != 0.5 and threshold, "clip": clip, "digest": digest}
@@ -65,6 +66,14 @@ def write(
     }
     lines = (f" {json.dumps(k)}: {json.dumps(v, ensure_ascii=False)}" for k, v in document.items())
     return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def require_plain(network: Network, preparation: Preparation) -> None:
+    """Raises a ValueError if someone's own code is part of the model."""
+    if preparation.encoder.derived:
+        raise ValueError("its inputs are worked out by a function, which no file could hold")
+    for layer in network.layers:
+        declaration_of(layer.activation)
 
 
 def _entry(feature: Feature) -> dict[str, object]:

@@ -95,7 +95,7 @@ def _spans(preparation: Preparation) -> list[tuple[float, ...]]:
     """For each feature, the values that are not far out."""
     encoder, scaler = preparation.encoder, preparation.input_scaler
     spans = [feature.usual or (-np.inf, np.inf) for feature in encoder.features]
-    for index, source in enumerate([] if encoder.terms else encoder.sources):
+    for index, source in enumerate([] if encoder.computes else encoder.sources):
         centre, spread = scaler.centre[index], scaler.spread[index]
         if spread != 1 and not encoder.features[source].usual:
             spans[source] = centre - _FAR * spread, centre + _FAR * spread

@@ -9,7 +9,9 @@ from pprint import pformat
 from nn.data import cells
 from nn.data.encoding import TERMS, peculiarities
 from nn.model.activation_catalog import declaration_of
+from nn.model.file import require_plain
 from nn.model.model import Model
+from nn.network import Network
 
 _SCRIPT = '''\
 """A {sizes} network, trained in Perceptron Lab. It needs only {library}.
@@ -70,23 +72,34 @@ def numpy_script(model: Model) -> str:
     return _script(model, "NumPy", "import numpy as np", network, call, repr(model.threshold))
 
 
-def torch_script(model: Model) -> str:
-    modules: list[str] = []
-    copies = []
-    for number, layer in enumerate(model.network.layers, start=1):
-        units, inputs = layer.weights.shape
-        copies.append(f'"{len(modules)}.weight": W{number}')
-        if layer.bias is None:
-            modules.append(f"torch.nn.Linear({inputs}, {units}, bias=False)")
-        else:
-            copies.append(f'"{len(modules)}.bias": B{number}')
-            modules.append(f"torch.nn.Linear({inputs}, {units})")
-        if module := declaration_of(layer.activation).torch:
+def torch_modules(network: Network, dropout: float = 0, with_output: bool = True) -> list[str]:
+    modules = []
+    for layer in network.layers:
+        (units, inputs), is_last = layer.weights.shape, layer is network.layers[-1]
+        bias = ", bias=False" if layer.bias is None else ""
+        modules.append(f"torch.nn.Linear({inputs}, {units}{bias})")
+        if (module := declaration_of(layer.activation).torch) and (with_output or not is_last):
             modules.append(module)
-    classes = {declaration_of(layer.activation).torch_class for layer in model.network.layers}
+        if dropout and not is_last:
+            modules.append(f"torch.nn.Dropout({dropout!r})")
+    return modules
+
+
+def torch_classes(network: Network) -> list[str]:
+    """The definitions of those of its modules that PyTorch lacks."""
+    return sorted({declaration_of(layer.activation).torch_class for layer in network.layers} - {""})
+
+
+def torch_script(model: Model) -> str:
+    modules, copies = torch_modules(model.network), []
+    places = [place for place, module in enumerate(modules) if "Linear" in module]
+    for number, (place, layer) in enumerate(zip(places, model.network.layers, strict=True), 1):
+        copies.append(f'"{place}.weight": W{number}')
+        if layer.bias is not None:
+            copies.append(f'"{place}.bias": B{number}')
     network = "\n".join(
         [
-            *(f"{definition}\n\n" for definition in sorted(classes) if definition),
+            *(f"{definition}\n\n" for definition in torch_classes(model.network)),
             "def network():",
             "    layers = torch.nn.Sequential(",
             *(f"        {module}," for module in modules),
@@ -108,6 +121,7 @@ def _script(
     model: Model, library: str, imports: str, network: str, call: str, threshold: str
 ) -> str:
     preparation = model.preparation
+    require_plain(model.network, preparation)
     constants: dict[str, object] = {
         "COLUMNS": list(preparation.columns),
         "FEATURES": [

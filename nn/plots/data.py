@@ -180,5 +180,6 @@ class DataPlot(MapPlot):
 def has_arrow(problem: Problem, network: Network) -> bool:
     """Whether the boundary is one straight line."""
     straight = set(problem.terms) <= {"x1", "x2"} and not problem.regression
-    straight &= not problem.preparation.encoder.is_flag.any()
+    encoder = problem.preparation.encoder
+    straight &= not (encoder.is_flag.any() or encoder.derived)
     return straight and network.sizes[1:] == (1,)

@@ -82,7 +82,8 @@ class NetworkPlot(BlankPlot):
         pictures, theme = bool(problem.dataset.image_side), self.theme
         names = input_labels(problem), output_labels(problem, network)
         labels = self._room(names[0]), self._room(names[1])
-        sources = [] if pictures or problem.terms else problem.preparation.encoder.sources
+        encoder = problem.preparation.encoder
+        sources = [] if pictures or encoder.computes else encoder.sources
         plotted = tuple(index for index, feature in enumerate(sources) if feature in axes)
         sizes = (1, *network.sizes[1:]) if pictures else network.sizes
         layout = lay_out(sizes, *self.size, labels, chosen, plotted=plotted)
