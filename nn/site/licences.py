@@ -30,6 +30,7 @@ def licence_texts(packed: Path) -> str:
     """All of them, each under its part's name."""
     parts = {
         "PyScript": "pyscript/LICENSE",
+        "CodeMirror": "pyscript/codemirror.license.txt",
         "Pyodide": "pyodide/LICENSE",
         "CPython": "pyodide/LICENSE-CPython",
         "MicroPython": "micropython/LICENSE",

@@ -18,6 +18,7 @@ from nn.lab.features.exports import PLOTS
 from nn.lab.settings.catalog import FEATURED, GALLERY, SOURCES
 from nn.lab.settings.declarations import SETTINGS
 from nn.lab.settings.lessons import LESSONS
+from nn.lab.settings.page_catalog import PAGE_GROUPS
 from nn.lab.settings.suggestions import resolve
 from nn.lab.settings.sweep_catalog import SWEEPS
 from nn.lab.settings.tab_catalog import TABS
@@ -51,7 +52,9 @@ _PAGE_IMPORTS = (
     "viewing.py",
     "worker_client.py",
 )
+_FOR_CODE = ("editor.js", "confine.js", "supervise.js")  # loaded when they are first needed
 _SERVED = ("loader.js", "pyodide.js", "page.py", "worker.py", "icon.svg", *_MODULES, *_PAGE_IMPORTS)
+_QUOTED = ("activations", "backprop", "dropout", "losses", "network", "optimizers", "training")
 _PLUGINS = ("codemirror", "deprecations-manager", "donkey", "error", "py-editor", "py-game",
             "py-terminal")  # fmt: skip
 
@@ -59,7 +62,7 @@ _PLUGINS = ("codemirror", "deprecations-manager", "donkey", "error", "py-editor"
 def app_files(packed: Path) -> dict[str, bytes]:
     """For the folder app/<hash>/, beside runtime/<hash>/, which is a copy of `packed`."""
     DATA_DIRS.append(packed / "extras")
-    files = {name: (STATIC / name).read_bytes() for name in _SERVED}
+    files = {name: (STATIC / name).read_bytes() for name in (*_SERVED, *_FOR_CODE)}
     files["nn.zip"] = _package(packed)
     files["site.js"] = site_module(files, packed)
     files["NOTICES.txt"] = notices(packed)
@@ -93,7 +96,9 @@ def index(app: str, runtime: str, packed: Path) -> bytes:
         modules=[*_MODULES, "site.js"],
         page_imports={f"{app}/{name}": "" for name in _PAGE_IMPORTS},
         runtime=runtime,
-        pyscript=sorted(path.name for path in packed.glob("pyscript/*.js")),
+        pyscript=sorted(
+            path.name for name in ("core*", "error*") for path in packed.glob(f"pyscript/{name}.js")
+        ),
         settings=SETTINGS,
         opening=resolve({}).settings,
         sources=SOURCES,
@@ -101,6 +106,7 @@ def index(app: str, runtime: str, packed: Path) -> bytes:
         gallery=GALLERY,
         letters=LETTERS,
         tabs=TABS,
+        pages=PAGE_GROUPS,
         reading=options,
         lessons=LESSONS,
         examples=EXAMPLES,
@@ -155,11 +161,13 @@ def _package(packed: Path) -> bytes:
     with TemporaryDirectory() as folder:
         path = Path(folder) / "nn.zip"
         with zipfile.ZipFile(path, "w") as archive:
-            for source in _sources(PACKAGE, ".py", ".csv"):
+            for source in _sources(PACKAGE, ".py", ".csv", ".txt"):
                 if not source.is_relative_to(PACKAGE / "site"):
                     archive.writestr(
                         source.relative_to(PACKAGE.parent).as_posix(), source.read_bytes()
                     )
+            for name in _QUOTED:  # Step by step shows their lines
+                archive.writestr(f"nn/{name}.txt", (PACKAGE / f"{name}.py").read_bytes())
         repack(packed, path.parent)
         return path.read_bytes()
 

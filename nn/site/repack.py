@@ -1,8 +1,10 @@
 """Runs inside Pyodide: rewrites a folder's archives as bytecode, without what the page never uses.
 
+What of that a user's own code may want goes into one more archive, which is fetched on demand.
 The browser tests run on the result, so a module that is wrongly left out fails them.
 """
 
+import ast
 import importlib.util
 import io
 import marshal
@@ -41,39 +43,82 @@ packaging/: _parser _tokenizer _manylinux _musllinux _elffile
 contourpy/: util
 pyparsing/: diagram tools ai
 """
-PATTERNS = [
-    f"{folder}{name}{ending}"
-    for folder, names in (line.split(":") for line in UNUSED.strip().splitlines())
-    for name in names.split()
-    for ending in ("", ".*", "/*")
-]
+# Of those, what nobody can use in a browser.
+USELESS = """
+: *.pyi *.h *.a *.pxd *.c *.cpp */tests */py.typed *.dist-info/RECORD
+numpy/: f2py conftest _pyinstaller _core/*_tests random/_examples random/lib
+matplotlib/: testing sphinxext
+matplotlib/backends/: *
+matplotlib/mpl-data/: sample_data images plot_directive fonts/afm fonts/pdfcorefonts
+PIL/: _webp _imagingcms _imagingtk
+dateutil/: zoneinfo tz/win
+: packaging pyparsing
+"""
+LIBRARY = Path("/folder/extras/library.zip")
+
+
+def patterns_in(listing: str) -> list[str]:
+    return [
+        f"{folder}{name}{ending}"
+        for folder, names in (line.split(":") for line in listing.strip().splitlines())
+        for name in names.split()
+        for ending in ("", ".*", "/*")
+    ]
+
 
 # Pyodide reads these modules' docstrings as it starts.
 KEEP_DOCSTRINGS = ("_pyodide/", "pyodide/")
 KEEP_SOURCE = ("nn/data/cells.py",)  # which exported scripts carry
 
 
+def drop_signatures(tree: ast.Module) -> None:
+    """Python keeps each function's annotations as one more function, which is never called."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.FunctionDef):
+            node.returns = None
+        elif isinstance(node, ast.arg):
+            node.annotation = None
+
+
 def bytecode(source: bytes, name: str) -> bytes:
     optimize = 0 if name.startswith(KEEP_DOCSTRINGS) else 2
-    code = compile(source, name, "exec", dont_inherit=True, optimize=optimize)
+    tree = ast.parse(source, name)
+    if name.startswith("nn/"):
+        drop_signatures(tree)
+    code = compile(tree, name, "exec", dont_inherit=True, optimize=optimize)
     return importlib.util.MAGIC_NUMBER + bytes(12) + marshal.dumps(code)
 
 
-def repack(path: Path) -> None:
-    original = zipfile.ZipFile(io.BytesIO(path.read_bytes()))
+def repack(path: Path, left_out: list[str]) -> dict[str, bytes]:
+    """Returns the files that it has left out."""
+    original, rest = zipfile.ZipFile(io.BytesIO(path.read_bytes())), {}
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name in original.namelist():
-            is_notice = "LICEN" in name or ".dist-info/licenses/" in name
-            if not is_notice and any(fnmatch(name, pattern) for pattern in PATTERNS):
-                continue
             content = original.read(name)
+            is_notice = "LICEN" in name or ".dist-info/licenses/" in name
+            if not is_notice and any(fnmatch(name, pattern) for pattern in left_out):
+                rest[name] = content
+                continue
             if name.endswith(".py") and name not in KEEP_SOURCE:
                 name, content = name + "c", bytecode(content, name)
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 9)
     path.write_bytes(packed.getvalue())
+    return rest
+
+
+def main() -> None:
+    rest: dict[str, bytes] = {}
+    for path in sorted(
+        {*Path("/folder").rglob("*.whl"), *Path("/folder").rglob("*.zip")} - {LIBRARY}
+    ):
+        rest |= repack(path, patterns_in(UNUSED))
+    if LIBRARY.exists():
+        with zipfile.ZipFile(LIBRARY, "a") as library:
+            for name, content in rest.items():
+                library.writestr(name, content)
+        repack(LIBRARY, patterns_in(USELESS))
 
 
 if __name__ == "__main__":
-    for archive_path in (*Path("/folder").rglob("*.whl"), *Path("/folder").rglob("*.zip")):
-        repack(archive_path)
+    main()

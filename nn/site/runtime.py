@@ -35,7 +35,8 @@ PACKAGES = {
     "pyscript": (
         "@pyscript/core@0.7.31",
         "b2ca1a0c0956aebd990a7c8524cca1eb061444a8319a7264d2f31ef30bea276a",
-        ["LICENSE", "dist/core.js", "dist/core-*.js", "dist/error-*.js"],
+        ["LICENSE", "dist/core.js", "dist/core-*.js", "dist/error-*.js", "dist/codemirror*.js",
+         "dist/index-*.js", "src/3rd-party-licenses/codemirror.license.txt"],
     ),
     "micropython": (
         "@micropython/micropython-webassembly-pyscript@1.28.0-6",
@@ -102,8 +103,11 @@ def unpack(spec: str, digest: str, patterns: list[str], folder: Path) -> None:
                 (folder / Path(member.name).name).write_bytes(file.read())
 
 
-def _trim_font(wheel: Path) -> None:
-    """The page draws only numbers with it; users' words are set by the browser."""
+def _trim_font(wheel: Path, library: Path) -> None:
+    """The page draws only numbers with it; users' words are set by the browser.
+
+    Their own figures need it whole, so the library begins with that.
+    """
     name, file = "matplotlib/mpl-data/fonts/ttf/DejaVuSans.ttf", io.BytesIO()
     original = zipfile.ZipFile(io.BytesIO(wheel.read_bytes()))
     font = TTFont(io.BytesIO(original.read(name)), recalcTimestamp=False)
@@ -113,6 +117,8 @@ def _trim_font(wheel: Path) -> None:
     trimmer.populate(unicodes=[*range(0x20, 0x180), *range(0x2010, 0x2090), *map(ord, "−→")])
     trimmer.subset(font)
     font.save(file)
+    with zipfile.ZipFile(library, "w") as rest:
+        rest.writestr(name, original.read(name))
     with zipfile.ZipFile(wheel, "w") as trimmed:
         for member in original.namelist():
             trimmed.writestr(member, file.getvalue() if member == name else original.read(member))
@@ -136,7 +142,7 @@ def _pack(folder: Path) -> None:
         shutil.copy(dataset, folder / f"extras/{dataset.name}.bin")
     write_licences(folder)
     print("Compiling the runtime to bytecode", flush=True)
-    _trim_font(pyodide / entries["matplotlib"]["file_name"])
+    _trim_font(pyodide / entries["matplotlib"]["file_name"], folder / "extras/library.zip")
     repack(folder, folder)
     for entry in entries.values():
         entry["sha256"] = sha256(pyodide / entry["file_name"])
