@@ -12,11 +12,14 @@ class Visit:
         self.entries, self.place = [["", f"#speed=max&{link.lstrip('#')}"]], 0  # marks and links
         self.reload()
 
-    def reload(self):
+    def reload(self, calm=True):
+        """`calm`, unless the page was stuck in the user's code, or had crashed."""
         self.session = Session()
         self.elements, self.frames = defaultdict(dict), {}
         self.commands, self.downloads = [], {}
         self.send(*(("resize", name, (400, 400, 1)) for name in self.canvases))
+        if calm:
+            self.send(("calm",))
         return self.go(0)
 
     def send(self, *events):
@@ -72,6 +75,24 @@ class Visit:
         self.do("upload", "", File(content, name))
         is_asked = self.lab.is_table_pending and not self.lab.refusal
         return self.do("target", "", str(len(self.lab.table.columns) - 1)) if is_asked else self
+
+    def run(self, source, page="look", action="run"):
+        """Press a button of the Python tab, with this in the editor."""
+        return (
+            self.do("tab", "python")
+            .do("python.page", "", page)
+            .do(f"python.{action}", page, source)
+        )
+
+    @property
+    def output(self):
+        return "\n".join(
+            b.text for b in self.lab.state.selection.output.blocks if b.kind != "figure"
+        )
+
+    @property
+    def starting_code(self):
+        return self.elements["code"]["data-start"]
 
     def share(self):
         return self.do("share").elements["share-link"]["value"].partition("#")[2]

@@ -10,10 +10,12 @@ from nn.lab.engine.sources import fetched_dataset
 from nn.lab.settings import links
 from nn.lab.settings.catalog import OWN
 from nn.lab.settings.lessons import LESSONS
+from nn.lab.settings.page_catalog import GIVEN
+from nn.lab.settings.parts import Program, coded_keys
 from nn.lab.settings.suggestions import Choices
 from nn.lab.settings.table_setup import TableSetup
-from nn.lab.state import BareModel, LessonPlace, OwnTable, Remark, Selection, State
-from nn.lab.transitions import restarted, selected, with_tab
+from nn.lab.state import BareModel, LessonPlace, OwnTable, Remark, Selection, State, Waiting
+from nn.lab.transitions import restarted, selected, with_given, with_tab
 
 _MOST_IGNORED = 4  # that are named
 
@@ -26,9 +28,17 @@ def address_of(lab: Lab) -> str:
         return f"{lesson}&part={place.part}" if place.part > 1 else lesson
     if lab.is_awaiting_table:
         return state.awaited
+    if state.waiting and state.waiting.link:
+        return state.waiting.link
     choices = {"dataset": start.dataset, "model": start.model, **state.choices}
     changes = () if state.model else state.changes
-    return links.write(choices, changes, lab.run.rows, table=_table_setup(lab))
+    return links.write(
+        choices,
+        changes,
+        lab.run.rows,
+        table=_table_setup(lab),
+        program=state.program if start.uses_code else None,
+    )
 
 
 def shared_link(lab: Lab, extra: Choices) -> str:
@@ -36,7 +46,17 @@ def shared_link(lab: Lab, extra: Choices) -> str:
     state = lab.state
     chosen = {**links.spelled_out(lab.run.start), **state.choices, **extra}
     choices = {key: value for key, value in chosen.items() if value or key not in extra}
-    return links.write(choices, state.changes, lab.run.rows, state.seen, _table_setup(lab))
+    course = state.changes, lab.run.rows, state.seen
+    return links.write(choices, *course, _table_setup(lab), shared_code(lab))
+
+
+def shared_code(lab: Lab) -> Program | None:
+    """What the run uses, or else what is in the editor, unless that is only a starting text."""
+    state = lab.state
+    if lab.run.start.uses_code:
+        return state.program
+    given = state.given if state.selection.page == GIVEN else None
+    return Program(lab.draft, given.exercise if given else "") if lab.draft else given
 
 
 def _table_setup(lab: Lab) -> TableSetup | None:
@@ -56,6 +76,8 @@ def opened_link(lab: Lab, fragment: str) -> Job[Outcome]:
         speed = link.choices.get("speed", lab.settings.speed if lab.state.lesson else "normal")
         return (yield from _opened_lesson(lab, LessonPlace(link.lesson, part), speed))
     state = replace((yield from opened_run(lab, lab.state, fragment)), lesson=None)
+    if link.program:
+        return Outcome(with_given(state, link.program))
     if state.choices.get("worksheet"):
         return Outcome(with_tab(state, "steps"), (Command("scroll", "panel-steps"),))
     return Outcome(selected(state, front="plots"))
@@ -73,6 +95,10 @@ def opened_run(lab: Lab, state: State, fragment: str) -> Job[State]:
             shown = {k: v for k, v in link.choices.items() if k in ("speed", "task", "hide")}
             return replace(restarted(lab, state, shown), awaited=fragment)
         state = replace(state, own=own)
+    if link.program and link.program != state.program and (coded := coded_keys(link.choices)):
+        plain = {key: value for key, value in link.choices.items() if key not in coded}
+        waiting = Waiting(link.program, link.choices, link=fragment)
+        return replace(restarted(lab, state, plain), awaited="", waiting=waiting)
     unsuited = lab.sources.resolve(state, link.choices).unsuited
     ignored = link.ignored + [f"{key} (it does not suit the other settings)" for key in unsuited]
     state = replace(restarted(lab, state, link.choices), awaited="")

@@ -76,6 +76,7 @@ class Lab:
     refusal: RefusalError | None = None
     undoing: Undoing = field(default_factory=Undoing)
     seconds_left: float | None = None  # of a replay, once that can be told
+    draft: str = ""  # what has been typed on the open page of the Python tab
 
     @cached_property
     def settings(self) -> Settings:
@@ -143,7 +144,9 @@ class Lab:
     def tab(self) -> str:
         """The one that is open; empty, for the network."""
         name = "table" if self.is_table_pending else self.state.selection.tab
-        is_withheld = "tabs" in self.settings.hide or (name == "table" and self.reading is None)
+        is_given = name == "python" and self.state.given is not None  # which must be read first
+        is_hidden = "tabs" in self.settings.hide and not is_given
+        is_withheld = is_hidden or (name == "table" and self.reading is None)
         return "" if is_withheld else name
 
     @property

@@ -14,10 +14,12 @@ from nn.lab.engine.jobs import Job, JobStatus, RefusalError
 from nn.lab.engine.run import Run
 from nn.lab.engine.snapshot import Snapshot
 from nn.lab.features import Features, status
-from nn.lab.state import Remark, State
+from nn.lab.state import Output, Remark, State
+from nn.lab.transitions import selected
 from nn.lab.ui.memo import Memo
 from nn.lab.ui.screen import Edit, Screen
 from nn.lab.workspace import Address, Keeping, Workspace
+from nn.own import CodeError
 from nn.plots import DARK, LIGHT
 
 _FRAME = 1 / 45  # seconds from one frame to the next, when paced
@@ -60,7 +62,7 @@ class Session:
         self._downloads: list[Download] = []
         self._steady: tuple[Run, Snapshot, float] | None = None
         self._refused_at = self._drawing_time = self._drawn_at = 0.0
-        self._page_url = ""
+        self._page_url = self._draft = ""
         self._is_calm = self._is_unsaved = False
 
     @property
@@ -79,6 +81,7 @@ class Session:
             self._refusal,
             workspace.undoing,
             workspace.engine.seconds_left,
+            self._draft,
         )
 
     def refuse_download(self) -> None:
@@ -88,10 +91,19 @@ class Session:
 
     def tick(self, events: Iterable[Iterable[Any]] = ()) -> Reply:
         """Act on the events, work for one slice, and draw."""
+        arrived = deque(Event(*event) for event in events)
+        try:
+            return self._frame(arrived)
+        except CodeError as error:
+            self._end_job()
+            self.workspace.put_code_aside(error.sentence)
+            return self._frame(arrived)
+
+    def _frame(self, arrived: deque[Event]) -> Reply:
         workspace, began = self.workspace, time.perf_counter()
         budget = max(_BUSY_FRAME - self._drawing_time, _LEAST_WORK)
-        for event in events:
-            self._take(Event(*event))
+        while arrived:
+            self._take(arrived.popleft())
         # The pointer's moves come with every frame, and change only the label beside it.
         acted = bool(self._job) or any(event.action != "point" for event in self._waiting)
         self._attend(began + budget)
@@ -137,6 +149,10 @@ class Session:
             self._is_calm = target == "reduce"
         elif action == "origin":
             self._page_url = target
+        elif action == "draft":
+            self._draft = value
+        elif action == "calm":  # this tab ran code before its reload, and was not stuck in it
+            self.workspace.sources.may_run_code = True
         elif action == "cancel":
             self._end_job()
         elif self._job and self.features.is_passing(action):
@@ -163,8 +179,10 @@ class Session:
         workspace, lab = self.workspace, self.lab
         action, target, value, gesture = event
         if action == "recovered":  # unless coming back has had something else to say
-            if not (lab.refusal or lab.state.remark):
-                workspace.commit(replace(lab.state, remark=Remark(_RECOVERED)))
+            # An earlier run's output would pass for that of the code that was cut off.
+            state = selected(lab.state, output=Output(number=lab.state.selection.output.number))
+            is_quiet = not (lab.refusal or state.remark)
+            workspace.commit(replace(state, remark=Remark(_RECOVERED)) if is_quiet else state)
             return
         if not self.features.is_passing(action):
             self.screen.resend()

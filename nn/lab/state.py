@@ -5,12 +5,13 @@ by the page, and the engine works out the run.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from nn.arrays import Array
 from nn.data.tables import Options, Plan
 from nn.lab.settings.changes import Change, Parameter
+from nn.lab.settings.parts import Program, coded_keys
 from nn.lab.settings.setting_types import Point
 from nn.lab.settings.suggestions import Choices
 from nn.lab.settings.worksheet import EXAMPLES, Worksheet
@@ -64,6 +65,7 @@ class Pin:
     is_regression: bool
     final: Array  # a curve of one reading: that of the network that was kept
     problem_id: str = ""
+    code: str = ""  # the digest of the user's code, if it used any
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,6 +95,7 @@ class Sweep:
     traces: tuple[Trace, ...] = ()  # every variant from the first seed, then from the second, …
     share_of_next: float = 0
     is_going: bool = True
+    code: str = ""  # the digest of the user's code, when it began
 
 
 class Folds(NamedTuple):
@@ -112,6 +115,30 @@ class Pad(NamedTuple):
     strokes: tuple[Stroke, ...] = ()
     digit: str = ""  # typed, to see a held-out example of it
     examples_seen: int = 0
+
+
+class Waiting(NamedTuple):
+    """A run that needs code which is not running."""
+
+    program: Program
+    choices: Choices
+    changes: tuple[Change, ...] = ()
+    seen: int = 0
+    reason: str = ""
+    link: str = ""  # if it is a link's, and so someone else's
+
+
+class Block(NamedTuple):
+    kind: str  # text, figure, error, quote, note or right
+    text: str
+
+
+class Output(NamedTuple):
+    """Of the last code that was run."""
+
+    blocks: tuple[Block, ...] = ()
+    line: int = 0  # of its error
+    number: int = 0  # tells it from the one before
 
 
 class Remark(NamedTuple):
@@ -144,6 +171,8 @@ class Selection:
     signal: str = "gradient"  # that is plotted for each layer
     slice_kind: str = ""  # of the landscape: main or weights; empty, for what suits the network
     sliced: tuple[Parameter, ...] = ()  # the two weights, once the user has picked any
+    page: str = "experiment"  # of the Python tab
+    output: Output = field(default_factory=Output)
     sharing: Choices | None = None  # what the Share dialog adds to the link
 
 
@@ -162,6 +191,7 @@ class State:
     changes: tuple[Change, ...] = ()
     own: OwnTable | BareModel | None = None  # kept while other datasets are tried
     model: KeptFile | None = None  # takes the place of the starting weights
+    program: Program | None = None  # which the user has run, and whose parts can be chosen
     # Where the run is, or is to be replayed to, in rows seen; and where it is going.
     seen: int = 0
     furthest: int = 0
@@ -169,6 +199,8 @@ class State:
     goal: int = 0
 
     awaited: str = ""  # a link to a table that has yet to be opened
+    waiting: Waiting | None = None
+    given: Program | None = None  # from a link or a file. It is only shown.
     drawing: tuple[Point, ...] | None = None  # kept while other datasets are tried
     spare_worksheet: Worksheet = EXAMPLES["mazur"][1]  # and while the run's step is looked at
     pins: tuple[Pin, ...] = ()
@@ -190,3 +222,13 @@ class State:
     @property
     def files(self) -> set[KeptFile]:
         return {file for file in (self.own and self.own.file, self.model, self.batch) if file}
+
+    def without_code(self, reason: str) -> "State":
+        """Built-in parts stand in, and the run is put by until its code is run again."""
+        coded = coded_keys(self.choices)
+        if not (coded and self.program):
+            return replace(self, program=None)
+        waiting = Waiting(self.program, self.choices, self.changes, self.seen, reason)
+        choices = {key: value for key, value in self.choices.items() if key not in coded}
+        stand_in = replace(self, program=None, waiting=waiting, choices=choices, changes=())
+        return replace(stand_in, seen=0, furthest=0, motion="", goal=0)

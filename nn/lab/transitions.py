@@ -11,12 +11,24 @@ from nn.lab.engine.playback import goal_of
 from nn.lab.settings.catalog import OWN
 from nn.lab.settings.changes import Change, is_live
 from nn.lab.settings.declarations import SETTINGS, Effect
+from nn.lab.settings.page_catalog import GIVEN
+from nn.lab.settings.parts import Program
 from nn.lab.settings.suggestions import Choices, choose
 from nn.lab.settings.tab_catalog import TABS
-from nn.lab.state import BareModel, KeptFile, Remark, State
+from nn.lab.state import BareModel, KeptFile, Output, Remark, Selection, State
 
 # Starting weights that were typed in outlast a change to anything but these.
-_NEW_WEIGHTS = ("dataset", "features", "model", "layers", "bias", "init", "gain", "seed")
+_NEW_WEIGHTS = (
+    "dataset",
+    "features",
+    "own_features",
+    "model",
+    "layers",
+    "bias",
+    "init",
+    "gain",
+    "seed",
+)
 _SAME_FOR_EVERY_SEED = ("constant", "zero")  # kinds of starting weights
 _NOW_RANDOM = "The starting weights were all alike, and are now random. Undo brings them back."
 
@@ -25,11 +37,22 @@ def selected(state: State, **selection: Any) -> State:  # noqa: ANN401
     return replace(state, selection=replace(state.selection, **selection))
 
 
-def with_tab(state: State, tab: str) -> State:
+def with_tab(state: State, tab: str, page: str = "") -> State:
     """The settings are folded or unfolded only on the way to or from a wide tool."""
-    was_wide, is_wide = (name in TABS and TABS[name].is_wide for name in (state.selection.tab, tab))
-    is_folded = state.selection.is_folded if is_wide == was_wide else is_wide
-    return selected(state, tab=tab, front="tool", is_folded=is_folded)
+    opened = selected(state, tab=tab, front="tool", page=page or state.selection.page)
+    is_wide = _is_wide(opened.selection)
+    return opened if is_wide == _is_wide(state.selection) else selected(opened, is_folded=is_wide)
+
+
+def _is_wide(selection: Selection) -> bool:
+    if selection.tab == "python":  # the experiment's script follows the settings, so they stay
+        return selection.page != "experiment"
+    return selection.tab in TABS and TABS[selection.tab].is_wide
+
+
+def with_given(state: State, program: Program) -> State:
+    """Someone else's code, on show."""
+    return selected(with_tab(replace(state, given=program), "python", GIVEN), output=Output())
 
 
 def restarted(lab: Lab, state: State, choices: Choices, model: KeptFile | None = None) -> State:
@@ -39,7 +62,7 @@ def restarted(lab: Lab, state: State, choices: Choices, model: KeptFile | None =
         choices = uploads.choices_for(lab.sources.model(model), lab.sources.source(state.own))
     settings, kept, _ = lab.sources.resolve(state, choices)
     drawing = settings.points if settings.dataset == "drawn" else state.drawing
-    state = replace(state, choices=kept, changes=(), model=model, drawing=drawing)
+    state = replace(state, choices=kept, changes=(), model=model, drawing=drawing, waiting=None)
     return replace(state, seen=0, furthest=0, motion="", goal=0)
 
 
@@ -50,7 +73,7 @@ def with_setting(lab: Lab, key: str, value: object) -> State:
     if effect is Effect.VIEW and not (key == "epochs" and lab.settings.cycle):
         return with_view(lab, {key: value})
     if key == "epochs" and state.model:  # which stays open
-        return restarted(lab, state, choose(_current_choices(lab), key, value), state.model)
+        return restarted(lab, state, choose(current_choices(lab), key, value), state.model)
     if is_live(key, run.start) and (run.now.seen or state.model) and not run.failure:
         return with_changes(lab, {key: value})
     if key == "dataset":
@@ -58,7 +81,7 @@ def with_setting(lab: Lab, key: str, value: object) -> State:
     else:
         _require_rows(lab)
     drawing = {} if state.drawing is None else {"points": state.drawing}
-    fresh = restarted(lab, state, drawing | choose(_current_choices(lab), key, value))
+    fresh = restarted(lab, state, drawing | choose(current_choices(lab), key, value))
     if key not in _NEW_WEIGHTS:
         fresh = _with_typed_start(lab, fresh)
     was_training = state.motion == "train"
@@ -97,7 +120,7 @@ def reset(lab: Lab) -> State:
 def restarted_with(lab: Lab, values: Mapping[str, object]) -> State:
     """As a reset after each of these had been chosen in the form."""
     _require_rows(lab)
-    choices = _current_choices(lab)
+    choices = current_choices(lab)
     for key, value in values.items():
         choices = choose(choices, key, value)
     fresh = restarted(lab, lab.state, choices)
@@ -107,7 +130,7 @@ def restarted_with(lab: Lab, values: Mapping[str, object]) -> State:
 def with_new_weights(lab: Lab) -> State:
     """From the next seed, on the same rows."""
     _require_rows(lab)
-    settings, choices = lab.settings, dict(_current_choices(lab))
+    settings, choices = lab.settings, dict(current_choices(lab))
     # A table's split follows the seed unless it has one of its own.
     choices |= {"seed": (settings.seed + 1) % 10**9, "sample": settings.sample}
     fresh = lab.state
@@ -165,7 +188,7 @@ def _resting_place(lab: Lab) -> int:
     return now if is_changed_since else epoch_start
 
 
-def _current_choices(lab: Lab) -> Choices:
+def current_choices(lab: Lab) -> Choices:
     made = (change for change in lab.state.changes if change.seen <= lab.run.now.seen)
     return {**lab.state.choices, **{c.key: c.value for c in made if c.key in SETTINGS}}
 

@@ -77,6 +77,12 @@ class Workspace:
             self._begin_entry()
             self._gesture_has_entry = True
 
+    def put_code_aside(self, reason: str) -> None:
+        """It failed where no run or plot could go on from."""
+        self.sources.distrust(self.state.program)
+        self.engine.forget()
+        self._become(self.state.without_code(reason))
+
     def _begin_entry(self) -> None:
         """So that Back returns to what was left."""
         self.ledger.entry, self._is_new_entry = new_name(), True
@@ -119,7 +125,7 @@ class Workspace:
             self._enter(new_name(), Address(False, "", ""))
             raise
         state = outcome.state
-        if reached and saved and reached[0] == saved.state:
+        if reached and saved and reached[0] == saved.state and not state.waiting:
             state = replace(state, seen=reached[1])
         if left and left != saved:
             self.ledger.past.append(Step("the change of address", left))

@@ -1,24 +1,43 @@
 """From settings to the library's own values: a problem, a network, a loss and an optimizer."""
 
+from typing import NamedTuple
+
 import nn
+from nn import own
 from nn.arrays import Indexes
 from nn.data import Dataset, Problem, prepare
 from nn.data.encoding import Preparation
 from nn.initializers import Initializer
 from nn.lab.engine.jobs import data_file
 from nn.lab.settings.declarations import SETTINGS, Settings
+from nn.lab.settings.optimizer_catalog import OPTIMIZERS
+from nn.lab.settings.parts import CODED
 from nn.model.activation_catalog import BY_NAME
 from nn.schedules import Schedule
 
-_INITIALIZERS: dict[str, Initializer | None] = {
-    "auto": None,
-    "glorot": nn.glorot,
-    "he": nn.he,
-    "uniform": nn.uniform(-0.5, 0.5),
-    "wide": nn.uniform(-1.5, 1.5),
-    "classic": nn.uniform(-0.2, 0.2),
-    "constant": nn.constant(0.2),
-    "zero": nn.constant(0),
+
+class Start(NamedTuple):
+    draw: Initializer | None
+    code: str
+
+
+def _uniform(reach: float) -> Start:
+    return Start(nn.uniform(-reach, reach), f"nn.uniform({-reach}, {reach})")
+
+
+def _constant(value: float) -> Start:
+    return Start(nn.constant(value), f"nn.constant({value})")
+
+
+INITIALIZERS = {
+    "auto": Start(None, "None"),
+    "glorot": Start(nn.glorot, "nn.glorot"),
+    "he": Start(nn.he, "nn.he"),
+    "uniform": _uniform(0.5),
+    "wide": _uniform(1.5),
+    "classic": _uniform(0.2),
+    "constant": _constant(0.2),
+    "zero": _constant(0),
 }
 
 
@@ -34,8 +53,9 @@ def problem_for(
     s: Settings, saved: Preparation | None = None, rows: tuple[Indexes, Indexes] | None = None
 ) -> Problem:
     terms = s.features if SETTINGS["features"].applies(s) else ()
+    data, features = dataset_for(s), s.parts.features if s.own_features else None
     return prepare(
-        dataset_for(s),
+        data,
         s.split / 100,
         s.sample,
         s.scaling,
@@ -44,6 +64,7 @@ def problem_for(
         refuse=False,
         validation_share=s.validation / 100,
         rows=rows,
+        derived=own.features(features, data) if features else None,
     )
 
 
@@ -56,8 +77,8 @@ def network_for(s: Settings, problem: Problem) -> nn.Network:
 
 
 def network_of(s: Settings, sizes: tuple[int, ...]) -> nn.Network:
-    hidden, output = BY_NAME[s.activation], _output(s, many=sizes[-1] > 1)
-    init, has_bias = _INITIALIZERS[s.init], s.bias != "none"
+    hidden, output = _hidden(s), _output(s, many=sizes[-1] > 1)
+    init, has_bias = INITIALIZERS[s.init].draw, s.bias != "none"
     drawn = nn.mlp(sizes, hidden, output, s.seed, init=init, gain=s.gain, bias=has_bias)
     *front, last = drawn.layers
     weights = last.weights * (10 if s.init == "classic" else 1)  # ±0.2 becomes ±2
@@ -82,7 +103,23 @@ def loss_for(s: Settings, problem: Problem) -> nn.Loss:
     return _plain_loss(s).weighted([*weights, *[1.0] * unseen])
 
 
+def optimizer_for(s: Settings) -> nn.Optimizer:
+    if s.optimizer == CODED and s.parts.step:
+        return own.optimizer(s.parts.step, s.rate)
+    return OPTIMIZERS[s.optimizer].make(s.rate)
+
+
+def _hidden(s: Settings) -> nn.Activation:
+    return (
+        s.parts.activation
+        if s.activation == CODED and s.parts.activation
+        else BY_NAME[s.activation]
+    )
+
+
 def _plain_loss(s: Settings) -> nn.Loss:
+    if s.loss == CODED and s.parts.loss:
+        return s.parts.loss
     if s.model == "mlp":
         return nn.cross_entropy if s.loss == "entropy" else nn.squared_error
     losses = {"perceptron": nn.perceptron_loss, "logistic": nn.cross_entropy}

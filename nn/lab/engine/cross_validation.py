@@ -10,6 +10,7 @@ from nn.lab.engine import baselines, build
 from nn.lab.engine.jobs import Background, Job, JobStatus, RefusalError
 from nn.lab.engine.run import Run
 from nn.lab.settings.declarations import Settings
+from nn.own import CodeError
 
 FOLDS = 5
 _SLICE = 0.02  # seconds
@@ -30,6 +31,8 @@ def cross_validating(
             run.advance(epochs * run.rows, time.perf_counter() + _SLICE, settle=stops_early)
             yield JobStatus(label, (index + run.epoch / epochs) / FOLDS)
         run.release()
+        if isinstance(run.failure, CodeError):
+            raise RefusalError(f"Your code failed in fold {index + 1}: {run.failure}")
         if run.failure or run.now.outputs is None:
             raise RefusalError(f"Training diverged in fold {index + 1}. Lower the learning rate.")
         linear = Background(baselines.fitting(problem))

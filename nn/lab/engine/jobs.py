@@ -23,6 +23,7 @@ class JobStatus(NamedTuple):
     # What the worker must get before the job goes on: a file of the site, and saved records.
     fetch: str = ""
     recall: tuple[str, ...] = ()
+    confine: bool = False  # and whether it must first be made safe for the user's code
 
 
 Job = Generator[JobStatus, None, T]

@@ -9,6 +9,7 @@ import nn
 from nn.arrays import Array
 from nn.backprop import penalty
 from nn.data.problem import Samples
+from nn.own.errors import CodeError, StoppedError
 
 _MARGIN = 0.22  # around the paths, as a share of their extent
 _NARROWEST = 0.3  # of one side, against the other
@@ -83,9 +84,19 @@ def survey(
     losses, is_weight = np.empty((side, side)), ~network.is_bias
     for row, column in np.ndindex(side, side):
         parameters = plane.origin + np.dot((xs[column], ys[row]), plane.directions)
-        last = network.with_parameters(parameters).forward(rows.inputs)[-1]
-        losses[row, column] = loss.value(network.layers[-1].activation, last, rows.targets)
+        losses[row, column] = _loss_at(network.with_parameters(parameters), rows, loss)
         if any(penalties):
             losses[row, column] += penalty(parameters[is_weight], *penalties)
         yield
-    return Surface(xs, ys, losses)
+    return Surface(xs, ys, np.where(np.isnan(losses), np.nan_to_num(losses).max(), losses))
+
+
+def _loss_at(network: nn.Network, rows: Samples, loss: nn.Loss) -> float:
+    """NaN where the user's own code has no answer, as far from any path it may not."""
+    try:
+        last = network.forward(rows.inputs)[-1]
+        return loss.value(network.layers[-1].activation, last, rows.targets)
+    except StoppedError:
+        raise
+    except CodeError:
+        return np.nan

@@ -45,6 +45,10 @@ class Engine:
         self._sweeper: Sweeper | None = None
         self._replay: tuple[float, int, int] | None = None  # its start: time, rows worked, to go
 
+    def forget(self) -> None:
+        """The run was broken off in the middle of its work, and is to be made afresh."""
+        self._recipe = self._sweeper = None
+
     def align(self, state: State, bookmark: Bookmark | None = None) -> State:
         """Make the run that of this state, as near to its place as is known without training."""
         settings = self._sources.resolve(state, state.choices).settings
@@ -52,6 +56,7 @@ class Engine:
             problem_id(state, settings),
             settings.part(Effect.MODEL, Effect.LIVE),
             settings.cycle,
+            settings.code,
         )
         if recipe != self._recipe:
             problem = self._sources.problem(state, settings)
@@ -105,7 +110,8 @@ class Engine:
             self._sweeper = None
             return state
         if not (self._sweeper and self._sweeper.is_for(sweep)):
-            if sweep.problem_id != problem_id(state, self.run.start):  # its rows are not at hand
+            at_hand = problem_id(state, self.run.start), self.run.start.parts.digest
+            if (sweep.problem_id, sweep.code) != at_hand:  # its rows, or its code, have gone
                 return replace(state, sweep=replace(sweep, is_going=False))
             settings = self._sources.resolve(state, sweep.choices).settings
             self._sweeper = Sweeper(sweep, settings, self.run.problem)

@@ -5,6 +5,7 @@ from collections.abc import Generator
 
 import numpy as np
 
+import nn
 from nn.lab.engine.run import Run
 
 Path = dict[int, np.ndarray]  # the parameters, by the rows seen
@@ -20,6 +21,17 @@ def fill_gap(run: Run) -> Generator[float, None, None]:
     twin = Run(run.start, run.problem, run.changes, run.opened)
     yield from replay(twin, run.now.seen)
     run.trail.fill_from(twin.trail)
+
+
+def last_update(run: Run) -> Generator[float, None, nn.Update | None]:
+    """The one that led to where the run is."""
+    seen = run.now.seen
+    if seen == run.first or (run.last_update and run.last_update.seen == seen):
+        return run.last_update if seen > run.first else None
+    twin = Run(run.start, run.problem, run.changes, run.opened)
+    twin.resume(run.bookmark(run.latest(seen - 1)))
+    yield from replay(twin, seen)
+    return twin.last_update
 
 
 def replay(run: Run, until: int) -> Generator[float, None, None]:

@@ -27,7 +27,7 @@ from nn.lab.engine.snapshot import (
 from nn.lab.engine.trail import Trail
 from nn.lab.settings.changes import Change, edited, settings_at
 from nn.lab.settings.declarations import Settings
-from nn.lab.settings.optimizer_catalog import OPTIMIZERS
+from nn.own.errors import CodeError, StoppedError
 
 _CHECKPOINT_BYTES = 48_000_000
 _CURVE_POINTS = 1024
@@ -56,7 +56,8 @@ class Run:
         self.rows = max(len(problem.train.rows), 1)
         self.first = self.goal = opened.epoch * self.rows if opened else 0
         self.worked = 0  # rows, counting those that `now` has yet to take in
-        self.failure: nn.DivergedError | None = None
+        self.failure: nn.DivergedError | CodeError | None = None
+        self.last_update: nn.Update | None = None  # that `now` took in
         network = opened.network if opened else build.network_for(start, problem)
         self.starting_network = network
         self.examiner = Examiner(problem, self.loss, network)
@@ -115,14 +116,14 @@ class Run:
 
     def updates(self) -> Iterator[nn.Update]:
         """The updates that follow from now, with the settings as they stand."""
-        s, now = self.settings, self.now
+        s, now, trainer = self.settings, self.now, self.start.parts.trainer
         piece = max(int(_PIECE / len(now.network.parameters)), 16)
         return nn.train(
             now.network,
             self.problem.train.inputs,
             self.problem.train.targets,
             loss=self.loss,
-            optimizer=OPTIMIZERS[s.optimizer].make(s.rate),
+            optimizer=build.optimizer_for(s),
             batch_size=s.batch,
             epochs=_FOR_EVER,
             shuffle=s.shuffle,
@@ -134,6 +135,7 @@ class Run:
             state=now.optimizer_state,
             schedule=self.schedule,
             piece_size=piece if self.is_batch_in_pieces else None,
+            differentiate=trainer.make(s.rate) if trainer and s.own_gradients else None,
         )
 
     def advance(self, goal: int, deadline: float = math.inf, *, settle: bool = False) -> None:
@@ -266,9 +268,15 @@ class Run:
                 yield from self._commit(last, tally)
             self.failure = error.with_traceback(None)
             yield
+        except StoppedError:  # unlike a fault, this must not be met again in a replay
+            raise
+        except CodeError as error:
+            self.failure = CodeError(str(error), error.line, error.hint)
+            yield
 
     def _commit(self, update: nn.Update, tally: Tally) -> Iterator[None]:
         self.trail.cover(self.now.seen, update.seen)
+        self.last_update = update
         snapshot = Snapshot(update.seen, update.network, update.state, tally, best=self.now.best)
         if self.start.keep == "best" and update.seen % self.rows == 0:
             snapshot = yield from self._with_best(snapshot)

@@ -9,7 +9,7 @@ from nn.arrays import Array
 from nn.backprop import backward
 from nn.data import Problem
 from nn.data.problem import Samples
-from nn.model.activation_catalog import ACTIVATIONS
+from nn.model.activation_catalog import described
 from nn.network import Pass
 from nn.parameters import unpack
 
@@ -58,7 +58,7 @@ def signals_of(problem: Problem, network: nn.Network, loss: nn.Loss) -> list[Lay
 
 
 def _idle_shares(activation: nn.Activation, step: Pass) -> tuple[float | None, float | None]:
-    failing = ACTIVATIONS[activation.name].failing
+    failing = described(activation).failing
     if not (failing and activation.slope):
         return None, None
     slopes = np.abs(activation.chain(step.sums, step.outputs, np.ones(1)))

@@ -5,6 +5,7 @@ This is a cache. All that is in it follows from a file's bytes, so filling it ch
 
 import secrets
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import nn
@@ -23,12 +24,15 @@ from nn.lab.engine.jobs import (
     labelled,
     table_readers,
 )
+from nn.lab.engine.run import Run
 from nn.lab.engine.table_defaults import table_source
 from nn.lab.settings.catalog import OWN, SOURCES, Source
 from nn.lab.settings.declarations import Effect, Settings
+from nn.lab.settings.parts import CODED, NO_PARTS, Parts, Program
 from nn.lab.settings.suggestions import Choices, Resolved, resolve
 from nn.lab.state import BareModel, KeptFile, OwnTable, State
 
+_PROGRAMS_KEPT = 12
 _ONE_COLUMN = "It reads as one column, and training needs two. Is the separator right?"
 
 
@@ -54,6 +58,8 @@ def title_of(file: KeptFile) -> str:
 
 def dataset_id(state: State, settings: Settings) -> str:
     """Alike for two states if they learn the same thing from the same rows."""
+    if settings.dataset == CODED:
+        return f"{CODED} {settings.parts.digest}"
     if settings.dataset != OWN or state.own is None:
         return settings.dataset
     if isinstance(state.own, BareModel):
@@ -68,7 +74,8 @@ def dataset_id(state: State, settings: Settings) -> str:
 def problem_id(state: State, settings: Settings) -> str:
     """Alike if they also split and prepare those rows alike."""
     model = state.model and state.model.key
-    return repr((dataset_id(state, settings), settings.part(Effect.DATA), model))
+    features = settings.parts.digest if settings.own_features else ""
+    return repr((dataset_id(state, settings), settings.part(Effect.DATA), model, features))
 
 
 class Sources:
@@ -78,6 +85,8 @@ class Sources:
         self._models: dict[KeptFile, nn.Model] = {}
         self._sources: dict[OwnTable | BareModel, Source] = {}
         self._problem: tuple[str, Problem] | None = None
+        self._parts: dict[Program, Parts] = {}
+        self.may_run_code = False  # by itself, to bring back a state whose code is not at hand
 
     def admit(self, upload: Upload) -> KeptFile:
         file = KeptFile(secrets.token_hex(6), upload.name, upload.size)
@@ -136,7 +145,8 @@ class Sources:
 
     def resolve(self, state: State, choices: Choices) -> Resolved:
         own = state.own if choices.get("dataset") == OWN else None
-        return resolve(choices, self.source(own) if own else None)
+        parts = self._parts.get(state.program, NO_PARTS) if state.program else NO_PARTS
+        return resolve(choices, self.source(own) if own else None, parts)
 
     def problem(self, state: State, settings: Settings) -> Problem:
         wanted = problem_id(state, settings)
@@ -145,14 +155,51 @@ class Sources:
             self._problem = wanted, build.problem_for(settings, saved)
         return self._problem[1]
 
-    def load(self, state: State) -> Job[None]:
-        """Get ready all that a state needs. Its files must be among the `uploads`."""
+    def keep_parts(self, program: Program, parts: Parts) -> None:
+        """Those of the last few programs stay, so that Undo need not run one again."""
+        earlier = [(key, kept) for key, kept in self._parts.items() if key != program]
+        self._parts = dict([*earlier[-_PROGRAMS_KEPT:], (program, parts)])
+
+    def distrust(self, program: Program | None) -> None:
+        """It has failed or hung, and only the user can have it run again."""
+        self._parts = {key: kept for key, kept in self._parts.items() if key != program}
+        self.may_run_code = False
+
+    def load(self, state: State) -> Job[State]:
+        """Get ready all that a state needs. Its files must be among the `uploads`.
+
+        Returns it, or else it without its code.
+        """
         yield from fetched_dataset(state.choices)
         if table := state.table:
             yield from self.read_table(table.file, table.options)
         if state.batch:
             yield from table_readers()
+        if state.program and state.program not in self._parts:
+            state = yield from self._with_code_run(state, state.program)
         self.problem(state, self.resolve(state, state.choices).settings)
+        return state
+
+    def _with_code_run(self, state: State, program: Program) -> Job[State]:
+        plain = state.without_code("Your code was not run again, in case it was what hung.")
+        if not self.may_run_code:
+            return plain
+        # Imported here, because few visits need them.
+        from nn.lab.engine.code.attempts import attempted
+        from nn.lab.engine.code.programs import parts_in
+
+        settings = self.resolve(plain, plain.choices).settings
+        run = Run(settings, self.problem(plain, settings))
+        try:
+            attempt = yield from attempted(
+                program.source, run, self.uploads, partial(parts_in, program=program)
+            )
+        except RefusalError as refusal:
+            return state.without_code(str(refusal))
+        if attempt.result is None:
+            return state.without_code(f"Your code failed when it was run again: {attempt.error}")
+        self.keep_parts(program, attempt.result)
+        return state
 
     def keep_only(self, state: State, refusal: RefusalError | None) -> None:
         """An earlier state's files are read again if it comes back, so memory stays bounded."""

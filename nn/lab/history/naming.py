@@ -13,6 +13,10 @@ def step_name(before: State, after: State) -> str:
     changed = {change.key for change in after.changes if change not in before.changes}
     if opened := after.files - before.files:
         return f"opening {min(opened).name}"
+    if before.program != after.program:
+        return "running your code"
+    if before.given != after.given:
+        return "opening some code"
     if before.lesson != after.lesson:
         return "a move in the lessons"
     if before.table and after.table and before.table.options != after.table.options:

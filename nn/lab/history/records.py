@@ -55,12 +55,12 @@ class Records:
             # Without its bookmark a run is replayed, which only takes longer.
             marked = found.get(saved.bookmark)
             bookmark: Bookmark | None = saving.from_json(marked.read()) if marked else None
-            yield from self._sources.load(state)
+            loaded = yield from self._sources.load(state)
         except (KeyError, ValueError, OSError):
             raise LostError from None
         self._kept_files = state.files
         self._state = state, saved.state, saved.sizes[saved.state]
-        return state, bookmark
+        return loaded, bookmark if loaded.choices == state.choices else None
 
     def recall(self, *names: str) -> Job[dict[str, Upload]]:
         """Those of these records that the page has."""

@@ -1,13 +1,14 @@
 """Every setting, declared once. The link, the validation and the form all come from here."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from enum import Enum, auto
 from typing import Any, TypeVar
 
 from nn.data.encoding import TERMS
 from nn.lab.settings.catalog import OWN, SOURCES, Source
 from nn.lab.settings.optimizer_catalog import OPTIMIZER_CHOICE
+from nn.lab.settings.parts import CODED, NO_PARTS, Parts, coded_keys
 from nn.lab.settings.setting_types import (
     Choice,
     Layers,
@@ -96,6 +97,29 @@ def _is_feature(s: "Settings", column: int) -> bool:
     return column < s.source.features
 
 
+def _has_terms(s: "Settings") -> bool:
+    is_plane = s.source.features <= 2 and (s.source.generated or s.dataset in ("drawn", CODED))
+    return is_plane and not s.own_features
+
+
+def _gives_chances(s: "Settings") -> bool:
+    return not s.source.regression and s.output in ("auto", "sigmoid")
+
+
+def _if_coded(part: str) -> Callable[["Settings", str], bool]:
+    """The user's own can be chosen once their code has defined it."""
+    return lambda s, value: value != CODED or getattr(s.parts, part) is not None
+
+
+def _suits_trainer(s: "Settings") -> bool:
+    """Whether the network is of the kind that the exercise is about."""
+    if s.parts.trainer is None or s.source.regression or s.bias != "all":
+        return False
+    if s.parts.trainer.is_rule:
+        return s.is_perceptron and s.source.classes == 2 and s.dataset != "drawn"
+    return _is_mlp(s) and (s.activation, s.output, s.loss) == ("tanh", "sigmoid", "entropy")
+
+
 _SEED = Number(0, 999_999_999, whole=True)
 _RATES = (0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10)
 _PENALTY = Number(0, 10, ladder=(0, *_RATES))
@@ -106,12 +130,14 @@ DATA, MODEL, LIVE, VIEW = Effect
 @dataclass(frozen=True)
 class Settings:
     source: Source = SOURCES["circles"]
+    parts: Parts = NO_PARTS
 
     # fmt: off
     dataset: str = _setting(
         "circles", "Dataset", "What the network learns from.",
-        Choice({key: source.title for key, source in SOURCES.items()} | {OWN: "Your table"}),
-        DATA)
+        Choice({key: source.title for key, source in SOURCES.items()}
+               | {OWN: "Your table", CODED: "Your dataset"}),
+        DATA, allows=_if_coded("source"))
     noise: float = _setting(
         0.0, "Noise", "How far points stray from their pattern.",
         Number(0, 0.5, step=0.005), DATA, _generated)
@@ -130,10 +156,13 @@ class Settings:
     validation: int = _setting(
         0, "Validation (%)", "Training rows held back to choose by, so the test stays fair.",
         Number(0, 50, whole=True, step=5), DATA)
+    own_features: bool = _setting(
+        False, "Your features", "The inputs are what your features() gives.", Switch(), DATA,
+        lambda s: s.parts.features is not None and not s.source.pictures)
     features: tuple[str, ...] = _setting(
         ("x1", "x2"), "Inputs", "What the network is told about each point.",
         Several({key: term.label for key, term in TERMS.items()}, least=1), DATA,
-        lambda s: s.source.features <= 2 and (s.source.generated or s.dataset == "drawn"),
+        _has_terms,
         lambda s, terms: all(TERMS[term].needs <= s.source.features for term in terms))
     scaling: str = _setting(
         "standard", "Scaling", "Brings inputs to a like size, judged on training rows only.",
@@ -152,15 +181,17 @@ class Settings:
         Layers(), MODEL, _is_mlp)
     activation: str = _setting(
         "tanh", "Activation", "What a hidden neuron does to its weighted sum.",
-        Choice(HIDDEN_LABELS), MODEL, lambda s: _is_mlp(s) and bool(s.layers))
+        Choice(HIDDEN_LABELS | {CODED: "Your activation"}), MODEL,
+        lambda s: _is_mlp(s) and bool(s.layers), _if_coded("activation"))
     output: str = _setting(
         "auto", "Output", "Auto is sigmoid for two classes and softmax for more.",
         Choice({"auto": "Auto", "sigmoid": "Sigmoid", "tanh": "tanh", "identity": "Linear"}),
         MODEL, lambda s: _is_mlp(s) and not s.source.regression)
     loss: str = _setting(
         "entropy", "Loss", "The measure of error that training makes small.",
-        Choice({"entropy": "Cross-entropy", "squared": "Squared error"}), MODEL,
-        lambda s: _is_mlp(s) and not s.source.regression and s.output in ("auto", "sigmoid"))
+        Choice({"entropy": "Cross-entropy", "squared": "Squared error", CODED: "Your loss"}), MODEL,
+        lambda s: _is_mlp(s) and (_gives_chances(s) or s.parts.loss is not None),
+        lambda s, loss: _gives_chances(s) if loss == "entropy" else _if_coded("loss")(s, loss))
     bias: str = _setting(
         "all", "Biases", "Without a bias, a neuron's line must pass through the origin.",
         Choice({"all": "Every layer", "hidden": "Hidden only", "none": "None"}), MODEL,
@@ -176,10 +207,14 @@ class Settings:
         1.0, "Gain", "A factor on the starting weights.",
         Number(0.001, 100, ladder=(0.01, 0.03, 0.1, 0.3, 0.5, 1, 2, 3, 5, 10, 30)), MODEL,
         lambda s: s.init != "zero")
+    own_gradients: bool = _setting(
+        False, "Train with your code", "Your solution of the exercise works out each update.",
+        Switch(), MODEL, _suits_trainer)
 
     optimizer: str = _setting(
         "adam", "Optimizer", "How a gradient becomes a change of the weights.",
-        OPTIMIZER_CHOICE, MODEL, _by_gradient)
+        replace(OPTIMIZER_CHOICE, options={**OPTIMIZER_CHOICE.options, CODED: "Your optimizer"}),
+        MODEL, _by_gradient, _if_coded("step"))
     rate: float = _setting(
         0.01, "Learning rate", "The size of each step. It can change while training.",
         Number(1e-6, 100, ladder=_RATES), LIVE)
@@ -196,7 +231,7 @@ class Settings:
     dropout: float = _setting(
         0.0, "Dropout", "The share of hidden neurons switched off for each row, in training only.",
         Number(0, 0.9, ladder=tuple(tenths / 10 for tenths in range(10))), LIVE,
-        lambda s: bool(s.hidden))
+        lambda s: bool(s.hidden) and not s.own_gradients)
     schedule: str = _setting(
         "constant", "Rate schedule", "Lowers the learning rate over the epochs, so it settles.",
         Choice({"constant": "Constant", "cosine": "Cosine", "step": "Steps"}), MODEL, _by_gradient)
@@ -205,7 +240,8 @@ class Settings:
         Choice({"last": "Last epoch", "best": "Best epoch"}), MODEL, _by_gradient)
     balance: bool = _setting(
         False, "Balance the classes", "A rare class's rows count for more, in the loss.",
-        Switch(), MODEL, lambda s: _by_gradient(s) and not s.source.regression)
+        Switch(), MODEL,
+        lambda s: _by_gradient(s) and not (s.source.regression or s.own_gradients))
     shuffle: bool = _setting(
         True, "Reshuffle each epoch", "Otherwise rows come in the dataset's order.",
         Switch(), MODEL)
@@ -269,6 +305,15 @@ class Settings:
         return self.model == "perceptron" and self.rule == "perceptron"
 
     @property
+    def uses_code(self) -> bool:
+        return bool(coded_keys(vars(self)))
+
+    @property
+    def code(self) -> str:
+        """The digest of the user's code, if the run uses any."""
+        return self.parts.digest if self.uses_code else ""
+
+    @property
     def has_one_chance(self) -> bool:
         """Whether there are two classes, and the output is the chance of the second."""
         is_sigmoid = (
@@ -291,7 +336,7 @@ class Settings:
         return tuple(getattr(self, key) for key, s in SETTINGS.items() if s.effect in effects)
 
 
-SETTINGS: dict[str, Setting] = {f.name: f.metadata["setting"] for f in fields(Settings)[1:]}
+SETTINGS: dict[str, Setting] = {f.name: f.metadata["setting"] for f in fields(Settings)[2:]}
 
 
 def group_of(key: str) -> str:

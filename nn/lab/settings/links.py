@@ -8,6 +8,8 @@ from nn.data.text import excerpt
 from nn.lab.settings.changes import Change, Parameter, is_live, kind_of
 from nn.lab.settings.declarations import MOST_EPOCHS, SETTINGS, Settings
 from nn.lab.settings.lessons import LESSONS
+from nn.lab.settings.page_catalog import EXERCISE_PAGES
+from nn.lab.settings.parts import Program
 from nn.lab.settings.setting_types import Number
 from nn.lab.settings.suggestions import Choices
 from nn.lab.settings.table_setup import TableSetup
@@ -24,6 +26,7 @@ class Link(NamedTuple):
     lesson: str = ""
     part: int = 1
     table: TableSetup | None = None
+    program: Program | None = None
 
 
 def read(fragment: str) -> Link:
@@ -43,6 +46,12 @@ def read(fragment: str) -> Link:
             table = TableSetup.read(text)
         except ValueError as error:
             ignored.append(f"table={excerpt(text)} (it must be {error})")
+    code, exercise = pairs.pop("code", "").replace("\r\n", "\n"), pairs.pop("exercise", "")
+    if exercise and exercise not in EXERCISE_PAGES:
+        ignored.append(
+            f"exercise={excerpt(exercise)} (it must be one of {', '.join(EXERCISE_PAGES)})"
+        )
+        exercise = ""
     for key, text in pairs.items():
         if key not in SETTINGS:
             ignored.append(f"{excerpt(key)} (no such setting)")
@@ -55,7 +64,16 @@ def read(fragment: str) -> Link:
         except ValueError as error:
             ignored.append(f"{key}={excerpt(text)} (it must be {error})")
     step = int(part) if part in list("123456789") else 1
-    return Link(choices, changes, at, ignored, lesson, step, table)
+    return Link(
+        choices,
+        changes,
+        at,
+        ignored,
+        lesson,
+        step,
+        table,
+        Program(code, exercise) if code else None,
+    )
 
 
 def read_course(
@@ -98,6 +116,7 @@ def write(
     rows: int = 1,
     seen: int = 0,
     table: TableSetup | None = None,
+    program: Program | None = None,
 ) -> str:
     pairs = {key: s.kind.write(choices[key]) for key, s in SETTINGS.items() if key in choices}
     made = [f"{position(c.seen, rows)}~{c.key}~{kind_of(c.key).write(c.value)}" for c in changes]
@@ -107,6 +126,9 @@ def write(
         pairs["changes"] = ",".join(made)
     if seen:
         pairs["at"] = position(seen, rows)
+    if program:
+        pairs |= {"exercise": program.exercise} if program.exercise else {}
+        pairs["code"] = program.source
     return "#" + "&".join(
         f"{key}={quote(text, safe=',:', errors='replace')}" for key, text in pairs.items()
     )

@@ -10,6 +10,14 @@ from nn.optimizers import BETA1, BETA2, EPSILON
 
 _MOMENTUM = _DECAY = 0.9
 _LAG = 0.2  # of the rate, as in the classic recipe: 0.1 for 0.5
+_LAGGED_IN_TORCH = f"""\
+class LaggedMomentum(torch.optim.SGD):
+    def step(self):
+        for weights in self.param_groups[0]["params"]:
+            gradient, state = weights.grad.clone(), self.state[weights]
+            weights.grad += {_LAG} * state.get("before", 0)
+            state["before"] = gradient
+        super().step()"""
 
 
 class Arithmetic(Protocol):
@@ -46,6 +54,9 @@ class Declared:
     idea: str
     formula: str
     working: Callable[[Arithmetic, OneUpdate], Working]
+    code: Callable[[float], str]  # that makes it, for a rate
+    torch: Callable[[float], str]
+    torch_class: str = ""  # its definition, if PyTorch lacks it
     is_oddity: bool = False  # kept for the classic experiments
 
 
@@ -91,6 +102,8 @@ OPTIMIZERS = {
         idea="Each weight steps against its gradient g, at the rate η.",
         formula="w ← w − η × g",
         working=_sgd,
+        code="nn.sgd({!r})".format,
+        torch="torch.optim.SGD(net.parameters(), lr={!r})".format,
     ),
     "momentum": Declared(
         "Momentum",
@@ -99,6 +112,8 @@ OPTIMIZERS = {
         idea="A velocity v gathers past gradients, and each weight steps against it at the rate η.",
         formula=f"v ← {_MOMENTUM} × v + g,  and then  w ← w − η × v",
         working=_momentum,
+        code="nn.momentum({!r})".format,
+        torch=lambda rate: f"torch.optim.SGD(net.parameters(), lr={rate!r}, momentum={_MOMENTUM})",
     ),
     "lagged": Declared(
         "Lagged momentum",
@@ -107,6 +122,9 @@ OPTIMIZERS = {
         idea="Each weight steps against its gradient g, and a little against the one before.",
         formula=f"w ← w − η × g − {_LAG} η × g_before",
         working=_lagged,
+        code=lambda rate: f"nn.lagged_momentum({rate!r}, {_LAG} * {rate!r})",
+        torch="LaggedMomentum(net.parameters(), lr={!r})".format,
+        torch_class=_LAGGED_IN_TORCH,
         is_oddity=True,
     ),
     "rmsprop": Declared(
@@ -116,6 +134,8 @@ OPTIMIZERS = {
         idea="v is a running mean of g². Dividing by its root gives every weight a like step.",
         formula=f"v ← {_DECAY} v + {1 - _DECAY:.3g} g²,  and then  w ← w − η × g / (√v + ε)",
         working=_rmsprop,
+        code="nn.rmsprop({!r})".format,
+        torch=lambda rate: f"torch.optim.RMSprop(net.parameters(), lr={rate!r}, alpha={_DECAY})",
     ),
     "adam": Declared(
         "Adam",
@@ -126,6 +146,8 @@ OPTIMIZERS = {
         formula=f"m ← {BETA1} m + {1 - BETA1:.3g} g,  v ← {BETA2} v + {1 - BETA2:.3g} g²,  "
         f"and then  w ← w − η × (m / (1 − {BETA1}ⁿ)) / (√(v / (1 − {BETA2}ⁿ)) + ε)",
         working=_adam,
+        code="nn.adam({!r})".format,
+        torch="torch.optim.Adam(net.parameters(), lr={!r})".format,
     ),
 }
 OPTIMIZER_CHOICE = Choice(

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from nn.lab.settings.catalog import OWN, SOURCES, Source
 from nn.lab.settings.declarations import SETTINGS, Settings
 from nn.lab.settings.optimizer_catalog import OPTIMIZERS
+from nn.lab.settings.parts import CODED, NO_PARTS, Parts
 
 Choices = Mapping[str, Any]
 
@@ -23,12 +24,11 @@ class Resolved(NamedTuple):
     unsuited: list[str]  # the keys of those that do not hold
 
 
-def resolve(choices: Choices, own: Source | None = None) -> Resolved:
-    """`own` is what the user has opened."""
+def resolve(choices: Choices, own: Source | None = None, parts: Parts = NO_PARTS) -> Resolved:
+    """`own` is what the user has opened, and `parts` what their code has defined."""
     name = choices.get("dataset", Settings.dataset)
-    settings = Settings(
-        own if own and name == OWN else SOURCES[name], seed=choices.get("seed", Settings.seed)
-    )
+    source = {OWN: own, CODED: parts.source or Settings.source}.get(name) or SOURCES[name]
+    settings = Settings(source, parts, seed=choices.get("seed", Settings.seed))
     kept, unsuited = {}, []
     for key, setting in SETTINGS.items():
         value = suggestion(settings, key)
@@ -62,7 +62,9 @@ def suggestion(so_far: Settings, key: str) -> Any:  # noqa: ANN401
         suggested |= {"init": "zero", "optimizer": "sgd", **_SINGLE_LAYER[so_far.rule]}
         if source.features > 200 and so_far.rule != "perceptron":
             suggested |= {"epochs": 10, "batch": 32}
-    if so_far.optimizer != suggested.get("optimizer", Settings.optimizer):
+    if so_far.optimizer == CODED:
+        suggested["rate"] = so_far.parts.rate
+    elif so_far.optimizer != suggested.get("optimizer", Settings.optimizer):
         suggested["rate"] = OPTIMIZERS[so_far.optimizer].rate
     if suggested.get("y", Settings.y) == so_far.x:
         suggested["y"] = suggested.get("x", Settings.x)

@@ -5,10 +5,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from nn.lab.settings.declarations import SETTINGS, Settings
-from nn.lab.settings.optimizer_catalog import OPTIMIZERS
-from nn.lab.settings.setting_types import MOST_LAYERS, MOST_UNITS, label_of
+from nn.lab.settings.setting_types import MOST_LAYERS, MOST_UNITS, Choice, label_of
 from nn.lab.settings.suggestions import suggestion
-from nn.model.activation_catalog import HIDDEN_LABELS
 
 Variants = dict[str, Settings]  # by their labels
 
@@ -19,13 +17,20 @@ class Declared(NamedTuple):
     applies: Callable[[Settings], bool] = lambda settings: bool(settings.hidden)
 
 
+def _options(settings: Settings, key: str) -> dict[str, str]:
+    """The user's own among them, if their code has one."""
+    setting = SETTINGS[key]
+    assert isinstance(setting.kind, Choice)
+    return {k: label for k, label in setting.kind.options.items() if setting.allows(settings, k)}
+
+
 def _optimizers(settings: Settings) -> Variants:
     variants = {}
-    for name, optimizer in OPTIMIZERS.items():
+    for name, label in _options(settings, "optimizer").items():
         variant = replace(settings, optimizer=name)
         if name != settings.optimizer:  # one rate cannot suit every optimizer
             variant = replace(variant, rate=suggestion(variant, "rate"))
-        variants[f"{optimizer.label}, rate {variant.rate:g}"] = variant
+        variants[f"{label}, rate {variant.rate:g}"] = variant
     return variants
 
 
@@ -55,7 +60,10 @@ def _with_layers(settings: Settings, every: list[tuple[int, ...]]) -> Variants:
 
 
 def _activations(settings: Settings) -> Variants:
-    return {label: replace(settings, activation=name) for name, label in HIDDEN_LABELS.items()}
+    return {
+        label: replace(settings, activation=name)
+        for name, label in _options(settings, "activation").items()
+    }
 
 
 def _starts(settings: Settings) -> Variants:
@@ -83,8 +91,10 @@ SWEEPS = {
     "rate": Declared("Learning rate", _rates, SETTINGS["rate"].applies),
     "layers": Declared("Width", _widths),
     "depth": Declared("Depth", _depths),
-    "activation": Declared("Activation", _activations),
+    "activation": Declared(
+        "Activation", _activations, lambda s: bool(s.hidden) and not s.own_gradients
+    ),
     "init": Declared("Starting weights", _starts),
-    "dropout": Declared("Dropout", _dropouts),
+    "dropout": Declared("Dropout", _dropouts, SETTINGS["dropout"].applies),
     "l2": Declared("Penalty", _penalties, SETTINGS["l2"].applies),
 }

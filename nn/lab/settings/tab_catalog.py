@@ -15,4 +15,5 @@ TABS = {
     "evaluate": Tab("Evaluate"),
     "predict": Tab("Predict"),
     "compare": Tab("Compare"),
+    "python": Tab("Python"),
 }

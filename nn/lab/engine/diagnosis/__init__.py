@@ -10,7 +10,9 @@ from nn.lab.engine.diagnosis import network, scores, setbacks, steps
 from nn.lab.engine.diagnosis.evidence import Evidence
 from nn.lab.engine.diagnosis.finding import Finding
 from nn.lab.engine.run import Run
+from nn.lab.settings.parts import CODED
 from nn.lab.ui.formats import count
+from nn.own import CodeError
 
 Check = Callable[[Evidence], Finding | None]
 
@@ -23,6 +25,22 @@ def _cannot_start(e: Evidence) -> Finding | None:
     if e.settings.dataset == "drawn" and "data" not in e.settings.hide:
         return Finding(f"{obstacle}. Pick a class and click the plot to add points.")
     return Finding(f"{obstacle}.")
+
+
+def _by_code(e: Evidence) -> Finding | None:
+    failure = e.run.failure
+    if isinstance(failure, CodeError):
+        return Finding(f"{failure.sentence} {failure.hint}".strip())
+    if failure and _steps_by_code(e):
+        return Finding(
+            "Training diverged under your code, and was stopped at its last finite weights."
+        )
+    return None
+
+
+def _steps_by_code(e: Evidence) -> bool:
+    """Then no setting can be blamed, since the code may be what is wrong."""
+    return e.settings.own_gradients or CODED in (e.settings.optimizer, e.settings.loss)
 
 
 def _converged(e: Evidence) -> Finding | None:
@@ -40,7 +58,6 @@ def _constant_input(e: Evidence) -> Finding | None:
 
 # The first that finds anything speaks, so a cause stands before what it would also bring about.
 _ALWAYS: tuple[Check, ...] = (
-    _cannot_start,
     setbacks.setback,
     steps.diverged,
     _converged,
@@ -79,9 +96,13 @@ _AT_THE_END: tuple[Check, ...] = (
 def diagnose(run: Run, done: bool) -> Finding:
     if not run.now.examined:
         return Finding("")
-    evidence, checks = Evidence(run), _ALWAYS
-    if done or run.epoch >= (evidence.usual("epochs") or math.inf):  # it has had its chance
-        checks += _WHY_IT_STALLS
+    evidence = Evidence(run)
+    checks: tuple[Check, ...] = (_cannot_start, _by_code)
+    has_had_its_chance = done or run.epoch >= (evidence.usual("epochs") or math.inf)
+    if _steps_by_code(evidence):
+        checks += (_converged,)
+    else:
+        checks += _ALWAYS + (_WHY_IT_STALLS if has_had_its_chance else ())
     checks += _AT_THE_END if done else _MEANWHILE
     found = next(filter(None, (check(evidence) for check in checks)), Finding(""))
     if found.fact and run.now.replaced and run.now.best:

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from nn.arrays import Array
+from nn.checks import DivergedError
 from nn.data.text import brief
-from nn.lab.engine.diagnosis.evidence import Evidence
+from nn.lab.engine.diagnosis.evidence import FAINT, Evidence
 from nn.lab.engine.diagnosis.finding import Finding, GoBack, at_rate
 from nn.lab.settings.changes import Change, settings_at
 from nn.lab.settings.declarations import SETTINGS
@@ -94,9 +95,9 @@ def _blamed(e: Evidence, stretch: _Stretch, limit: float) -> Finding | None:
 
 def _can_explain(e: Evidence, change: Change) -> bool:
     """A rate can do lasting harm. A penalty or dropout holds it back only while it is there."""
-    if change.key == "rate":
-        return True
-    if e.run.failure:
+    if change.key == "rate" or change.value <= FAINT:
+        return change.key == "rate"
+    if isinstance(e.run.failure, DivergedError):
         is_latest = all(other.seen <= change.seen for other in e.run.changes if other.key == "rate")
         return change.key == "l2" and e.run.failure.by_penalty and is_latest
     return bool(getattr(e.settings, change.key) >= change.value)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from nn.checks import DivergedError
 from nn.data.text import brief
 from nn.lab.engine.diagnosis.evidence import Evidence
 from nn.lab.engine.diagnosis.finding import WITHOUT_DROPOUT, WITHOUT_GAIN, Finding, Restart, at_rate
@@ -12,7 +13,7 @@ _SCALING = Restart("Restart with scaling", {"scaling": "standard"})
 
 
 def diverged(e: Evidence) -> Finding | None:
-    if not e.run.failure:
+    if not isinstance(e.run.failure, DivergedError):
         return None
     s, stopped = e.settings, "Training diverged and was stopped at its last finite weights"
     if e.run.failure.by_penalty:
@@ -85,7 +86,7 @@ def _lower_rate(e: Evidence) -> Restart:
 
 def rate_too_small(e: Evidence) -> Finding | None:
     s, usual = e.settings, e.usual("rate")
-    if s.is_perceptron or s.rate > usual / 5 or not e.could_do_better or len(e.losses) < 2:
+    if s.is_perceptron or not e.is_slow or not e.could_do_better or len(e.losses) < 2:
         return None
     if np.mean(np.diff(e.losses) < 0) < 0.8:
         return None

@@ -1,0 +1,1 @@
+"""The user's own Python: running it, making parts of it, and checking exercises."""
