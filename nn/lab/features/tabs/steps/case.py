@@ -29,6 +29,7 @@ class Case:
     l2: float = 0.0
     frozen: bool = False
     dropout: float = 0.0
+    trainer: str = ""  # the user's function that gave the gradient, if one did
 
     @property
     def is_perceptron(self) -> bool:
@@ -56,9 +57,10 @@ def next_of(run: Run) -> Case:
     data = run.problem.dataset
     names = [f"{data.place_name.lower()} {data.place_of(row)}" for row in train.rows[update.rows]]
     targets = train.targets[update.rows]
+    trainer = s.parts.trainer.name if s.own_gradients and s.parts.trainer else ""
     return Case(
         update.before, update.passes, targets, names, run.loss, update, "",
-        s.optimizer, run.rate, state, s.l1, s.l2, dropout=s.dropout,
+        s.optimizer, run.rate, state, s.l1, s.l2, dropout=s.dropout, trainer=trainer,
     )  # fmt: skip
 
 

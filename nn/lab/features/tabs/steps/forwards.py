@@ -7,8 +7,10 @@ import numpy as np
 import nn
 from nn.data.text import first_few
 from nn.lab.features.tabs.steps.notation import Stage, Writer, formula, symbol
+from nn.lab.features.tabs.steps.source import Excerpt, definitions_of
+from nn.lab.settings.parts import CODED
 from nn.lab.ui.markup import Html, tag
-from nn.model.activation_catalog import ACTIVATIONS, name_of
+from nn.model.activation_catalog import described, name_of
 
 
 def forwards(w: Writer) -> Iterator[Stage]:
@@ -32,9 +34,9 @@ def _sample(w: Writer) -> Stage:
     if len(inputs) > 10:
         sentences.append(f"Of its {len(inputs)} inputs, these are the largest.")
     idea = " ".join(sentences)
-    return Stage(
-        "Sample", "The sample", idea, formula("inputs x_i and targets t_j"), lines, 0, "outputs"
-    )
+    source = Excerpt("training", "batches"), Excerpt("training", "backpropagate", ("x.take",))
+    symbols = formula("inputs x_i and targets t_j")
+    return Stage("Sample", "The sample", idea, symbols, lines, 0, "outputs", source=source)
 
 
 def _where(w: Writer, layer: int) -> tuple[str, str]:
@@ -69,12 +71,13 @@ def _sums(w: Writer, number: int) -> Stage:
         number,
         "sums",
         number,
+        source=(Excerpt("network", "forward", ("inputs @", "sums +=")),),
     )
 
 
 def _activations(w: Writer, number: int) -> Stage:
     activation, step = w.case.network.layers[number - 1].activation, w.case.passes[number - 1]
-    general, template = ACTIVATIONS[activation.name].formula, ACTIVATIONS[activation.name].working
+    general, template = described(activation).formula, described(activation).working
     sums = step.sums[w.row]
     every = first_few([f"exp({w.number(z)})" for z in sums], 10, " + ")
     lines = [
@@ -91,8 +94,12 @@ def _activations(w: Writer, number: int) -> Stage:
         "That is the network's answer." if is_last else "The results are the next layer's inputs."
     )
     written = formula(f"{'y' if is_last else 'a'}_j = {general}")
+    applying = Excerpt("network", "forward", ("activation.apply",))
+    source = applying, *definitions_of("activations", activation.name)
     label = "Output" if is_last else f"Activations{short}"
-    return Stage(label, f"Activations{long}", idea, written, lines, number, "outputs")
+    return Stage(
+        label, f"Activations{long}", idea, written, lines, number, "outputs", source=source
+    )
 
 
 def _dropout(w: Writer, number: int) -> Stage:
@@ -114,7 +121,10 @@ def _dropout(w: Writer, number: int) -> Stage:
     )
     rule = formula(f"a_j ← m_j × a_j,  where m_j is 0 or 1 / (1 − {case.dropout:g})")
     short, long = _where(w, number)
-    return Stage(f"Dropout{short}", f"Dropout{long}", idea, rule, lines, number, "kept")
+    source = Excerpt("dropout", "masks", ("stays",)), Excerpt("network", "forward", ("masks[",))
+    return Stage(
+        f"Dropout{short}", f"Dropout{long}", idea, rule, lines, number, "kept", source=source
+    )
 
 
 def loss(w: Writer) -> Stage:
@@ -130,6 +140,8 @@ def loss(w: Writer) -> Stage:
             general, working = "½ (y_j − t_j)²", f"½ × ({y} − {t})²"
         elif case.loss.plain is nn.perceptron_loss:
             general, working = "(y_j − t_j) × z_j", f"({y} − {t}) × {w.factor(zs[unit])}"
+        elif case.loss.name == CODED:
+            general, working = "your loss of y_j and t_j", f"loss({y}, {t})"
         elif activation is nn.softmax:
             general, working = "−t_j ln y_j", f"−{t} × ln({y})"
         else:
@@ -151,5 +163,6 @@ def loss(w: Writer) -> Stage:
         some = first_few([w.factor(loss) for loss in each[:5]], 4, " + ")
         lines.append(w.line("batch mean", [f"({some}) / {count}"], float(np.mean(each))))
     written = tag("span", formula(f"E_j = {general},  and  E = Σ E_j"))
+    source = *definitions_of("losses", case.loss.name), Excerpt("losses", "value")
     idea = "One number says how wrong the answer is. Training is to make it smaller."
-    return Stage("Loss", "The loss", idea, written, lines, w.depth, "outputs")
+    return Stage("Loss", "The loss", idea, written, lines, w.depth, "outputs", source=source)

@@ -11,6 +11,7 @@ import numpy as np
 from nn.arrays import Array
 from nn.data.text import number_text
 from nn.lab.features.tabs.steps.case import Case
+from nn.lab.features.tabs.steps.source import Excerpt
 from nn.lab.settings.changes import Parameter
 from nn.lab.ui.markup import Content, Html, html, tag
 from nn.plots.heat import Neuron
@@ -28,6 +29,7 @@ class Stage(NamedTuple):
     column: int  # the layer that it is about; 0 for the inputs, and −1 for all
     shows: str  # what the diagram writes in its neurons: "sums", "outputs", "kept" or "deltas"
     weights_of: int = 0  # the layer whose weights it uses; −1 for all
+    source: tuple[Excerpt, ...] = ()
 
 
 def symbol(letter: str, below: object = "", layer: int | None = None) -> Html:

@@ -8,6 +8,7 @@ import nn
 from nn.lab.context import Command, Lab, Outcome, passing
 from nn.lab.features.tabs.steps import backwards, case, forwards
 from nn.lab.features.tabs.steps.notation import Stage, Writer
+from nn.lab.features.tabs.steps.source import excerpts_html
 from nn.lab.features.tips import show_tip
 from nn.lab.settings.changes import Parameter
 from nn.lab.settings.worksheet import MOST_UPDATES
@@ -147,6 +148,10 @@ def show(lab: Lab, screen: Screen) -> None:
     put("sample-field", hidden=len(samples) == 1)
     put("sample", options(enumerate(samples[:_MOST_LISTED])), value=str(writer.row))
     put("working-title", " ".join(_title(lab, writer)))
+    put(
+        "stage-source",
+        lab.memo("source", stages[at].source, lambda: excerpts_html(stages[at].source)),
+    )
     _show_chain(writer, screen)
     plot = _draw(writer, stages[at], screen)
     show_tip(lab, screen, "plot-steps", plot, partial(_describe, writer))
