@@ -18,6 +18,15 @@ let restarts = [];
 let announceWorker;
 globalThis.lab = { worker: new Promise((resolve) => (announceWorker = resolve)), visit: vault.visit };
 
+// supervise.js leaves this for a reload. Each load uses it up, so a crash leaves none.
+const CALM = `perceptron-lab-calm ${vault.visit}`;
+try {
+  lab.wasCalm = sessionStorage.getItem(CALM) !== null;
+  sessionStorage.removeItem(CALM);
+} catch {
+  lab.wasCalm = false;
+}
+
 function showProgress() {
   signOfLife();
   lab.downloading?.();
@@ -36,7 +45,7 @@ const services = {
   recall: vault.recall,
 };
 
-async function serve({ service, argument }, port) {
+async function serve(services, { service, argument }, port) {
   try {
     const result = await services[service](argument);
     port.postMessage({ result }, result instanceof ArrayBuffer ? [result] : []);
@@ -47,11 +56,14 @@ async function serve({ service, argument }, port) {
 
 function adopt(worker) {
   let dead = false;
-  const died = (cause) => {
+  let supervisor; // once the worker may run the user's code
+  lab.asking = () => supervisor?.asking() ?? "";
+  const died = (cause, isWanted = false) => {
     if (dead) return;
     dead = true;
     worker.terminate();
-    restarts = [...restarts.filter((then) => Date.now() - then < 60_000), Date.now()];
+    supervisor?.close();
+    if (!isWanted) restarts = [...restarts.filter((then) => Date.now() - then < 60_000), Date.now()];
     if (!started() || restarts.length > RESTARTS_A_MINUTE) return showFailure(cause);
     document.body.dataset.state = "loading";
     element("message").textContent = "Python stopped. Starting it again…";
@@ -59,12 +71,16 @@ function adopt(worker) {
     signOfLife();
     startPython("worker-script");
   };
+  const supervise = async () => {
+    supervisor = (await import("./supervise.js")).supervise(worker, died, CALM);
+  };
   worker.onerror = ({ error, message }) => died(String(error ?? message));
   worker.ready.catch(() => {}); // onerror hears of it too
   worker.addEventListener("message", ({ data, ports }) => {
+    if (dead || (supervisor && !supervisor.admits(data))) return;
     // Nothing is shown until it is safe from a reload.
     if (data.reply) vault.keep(data.records, data.wanted).then(() => dead || lab.receive(data));
-    else if (data.service) serve(data, ports[0]);
+    else if (data.service) serve({ ...services, supervise }, data, ports[0]);
     else if (data.failure) died(data.failure);
     else if (data.lock) navigator.locks.request(data.lock, () => died("Its worker was ended."));
     else if (data.started && started()) lab.reconnect(worker);
@@ -84,6 +100,17 @@ async function saveForOffline() {
   setInterval(() => registration.waiting?.postMessage("take over"), 2000);
 }
 
+// The worker names a page of code once the Python tab is open.
+function loadEditorWhenWanted() {
+  const observer = new MutationObserver(() => {
+    observer.disconnect();
+    import("./editor.js").catch(() => {
+      element("code-loading").textContent = "The editor could not be loaded. Check the connection, and reload.";
+    });
+  });
+  observer.observe(element("code"), { attributeFilter: ["data-start"] });
+}
+
 function parsed() {
   if (document.readyState !== "loading") return Promise.resolve();
   return new Promise((done) => document.addEventListener("DOMContentLoaded", done));
@@ -100,6 +127,7 @@ async function start() {
   const { hooks } = await import(`${runtime}/pyscript/core.js`);
   hooks.main.onWorker.add((_, worker) => adopt(worker));
   hooks.main.onReady.add(({ interpreter }) => (lab.micropython = interpreter));
+  loadEditorWhenWanted();
   startPython("worker-script");
   startPython("page-script");
   await lab.worker;

@@ -17,7 +17,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dom import Js
 
-TEXT_FIELDS = "input[type=text], textarea"
+TEXT_FIELDS = "input[type=text], textarea, .cm-content"
 # These change no setting.
 KEEP_FIRST_PLOTS = ("train", "step", "reset", "tab", "front", "fold", "share", "save")
 
@@ -29,6 +29,8 @@ def act(element: "Js", attribute: str, value: str = "") -> None:
         dom.drop_first_plots()
     client.expect("running" if starts else "loading")
     client.touched.add(element.id)
+    if editor := element.getAttribute("data-text"):
+        value = getattr(document.getElementById(editor), "text", "")
     value = value or (str(int(element.checked)) if is_switch else element.value)
     gesture = gestures.of(element, is_last=attribute != "data-input")
     target = element.getAttribute("data-arg") or ""
@@ -79,7 +81,7 @@ def on_change(event: "Js") -> None:
 
 def on_input(event: "Js") -> None:
     element = event.target
-    if element.type == "text":
+    if element.matches("input[type=text]"):
         client.typing_in = element.id
     if element.hasAttribute("data-input"):
         act(element, "data-input")
@@ -90,7 +92,7 @@ def on_keydown(event: "Js") -> None:
     gestures.is_arrow_down = key.startswith("Arrow")
     if (event.ctrlKey or event.metaKey) and not event.altKey and key.lower() in ("z", "y"):
         # In a field it undoes the typing, and behind a dialog nobody would see what it undid.
-        if not (event.target.matches(TEXT_FIELDS) or document.querySelector("dialog[open]")):
+        if not (event.target.closest(TEXT_FIELDS) or document.querySelector("dialog[open]")):
             event.preventDefault()
             is_redo = event.shiftKey or key.lower() == "y"
             act(document.getElementById("redo" if is_redo else "undo"), "data-click")
@@ -195,6 +197,7 @@ def reconnect(worker: "Js") -> None:
     send_sizes()
     send_address()
     client.send("recovered")
+    client.send("draft", "", getattr(document.getElementById("code"), "value", ""))
     client.connect(worker)
 
 
@@ -223,6 +226,8 @@ for selector, watcher in (("canvas", on_resize), (".region, .panel, .figure", vi
     for watched in document.querySelectorAll(selector):
         observer.observe(watched)
 send_preferences()
+if js.lab.wasCalm:
+    client.send("calm")
 send_address()
 send_sizes()
 document.getElementById("app").disabled = False

@@ -12,6 +12,7 @@ gc.disable()
 sys.modules["pyscript"] = type(sys)("pyscript")
 `;
 
+const post = postMessage.bind(globalThis); // which confine.js takes away
 const absolute = (path) => new URL(path, import.meta.url).href;
 const folder = absolute(`${runtime}/pyodide/`);
 
@@ -24,7 +25,7 @@ function askPage(service, argument) {
       if ("error" in data) reject(new Error(data.error));
       else resolve(data.result);
     };
-    postMessage({ service, argument }, [port2]);
+    post({ service, argument }, [port2]);
   });
 }
 
@@ -33,19 +34,23 @@ async function downloadOrStop(url) {
   try {
     return await askPage("download", url);
   } catch (error) {
-    postMessage({ failure: error.message });
+    post({ failure: error.message });
     throw error;
   }
 }
 
 answerFetchesWith(downloadOrStop, (url) => [folder, absolute(".")].some((ours) => url.startsWith(ours)));
-addEventListener("unhandledrejection", ({ reason }) => postMessage({ failure: String(reason) }));
+addEventListener("unhandledrejection", ({ reason }) => post({ failure: String(reason) }));
 
 // For worker.py. An extra is what only some users need, so its failure is not the page's.
 globalThis.downloadWheel = (name) => downloadOrStop(folder + pyodide.lockfile.packages[name].file_name);
 globalThis.downloadExtra = (name) => askPage("download", absolute(extras[name]));
 globalThis.recall = (name) => askPage("recall", name);
 globalThis.isOutdated = () => askPage("isOutdated");
+globalThis.confine = async () => {
+  const [{ confine }] = await Promise.all([import("./confine.js"), askPage("supervise")]);
+  return confine(pyodide);
+};
 
 // The lock is freed only when this worker dies, which is how the page gets to know.
 const lock = `perceptron-lab ${Math.random()}`;

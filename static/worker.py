@@ -1,14 +1,19 @@
 """Pyodide, in the worker: hands the page's events to a Session, and sends back its reply."""
 
 import asyncio
+import contextlib
 import encodings
 import gc
 import importlib
 import json
+import os
+import signal
 import site
 import sys
 import traceback
 import warnings
+from pathlib import Path
+from types import FrameType
 from typing import Any
 
 import js
@@ -19,6 +24,9 @@ from pyodide.ffi import JsException, create_proxy, to_js
 Js = Any
 
 LONGEST_MARKUP = 2000
+# confine.js takes these out of the user's reach.
+post_message, recall, download_extra = js.postMessage, js.recall, js.downloadExtra
+is_outdated, confine = js.isOutdated, js.confine
 
 
 class PageFile:
@@ -39,7 +47,7 @@ class PageFile:
 
 
 def post(transfer: list[Js], **message: object) -> None:
-    js.postMessage(to_js(message), to_js(transfer))
+    post_message(to_js(message), to_js(transfer))
 
 
 def bitmap(pixels: Js) -> Js:
@@ -100,22 +108,53 @@ def answer(text: str, files: Js) -> None:
 async def download(name: str) -> None:
     """If it fails the file stays missing, and the session says why."""
     try:
+        if name == host.LIBRARY:
+            return complete_library(await download_extra(name))
         path = jobs.DATA_DIRS[0] / name
-        path.write_bytes((await js.downloadExtra(name)).to_bytes())
+        path.write_bytes((await download_extra(name)).to_bytes())
         if name == jobs.READERS:
             sys.path.append(str(path))
             encodings.__path__.append(f"{path}/more_encodings")
             importlib.invalidate_caches()
     except JsException:
-        if await js.isOutdated():
+        if await is_outdated():
             session.refuse_download()
 
 
+def complete_library(archive: Js) -> None:
+    folder = Path(site.getsitepackages()[0])
+    pyodide_js.unpackArchive(archive, "zip", extractDir=str(folder))
+    # Some packages of the standard library have begun in its own archive.
+    for package in ("email", "encodings", "logging", "unittest", "urllib", "xml"):
+        importlib.import_module(package).__path__.append(str(folder / package))
+    importlib.invalidate_caches()
+    importlib.import_module("nn.plots.inline").take_up_the_rest()
+    host.HOST.has_library = True
+
+
+def interrupt(_: int, frame: FrameType | None) -> None:
+    """Stop ends only the user's code, and leaves the lab's own work alone."""
+    if any(each.f_code.co_filename == FILE for each, _ in traceback.walk_stack(frame)):
+        raise KeyboardInterrupt
+
+
+async def prepare_for_code() -> None:
+    """If it fails, no code is run, and the session says why."""
+    global begin_call
+    with contextlib.suppress(JsException):
+        begin_call = await confine()
+        signal.signal(signal.SIGINT, interrupt)
+        sys.stdout = Path(os.devnull).open("w")  # noqa: SIM115  # a print in a part that is training
+        host.HOST.is_confined = True
+
+
 async def supply_and_answer(wants: "jobs.JobStatus", text: str, files: Js) -> None:
+    if wants.confine:
+        await prepare_for_code()
     if wants.fetch:
         await download(wants.fetch)
     for name in wants.recall:
-        if (blob := await js.recall(name)) is not None:
+        if (blob := await recall(name)) is not None:
             session.workspace.records.inbox[name] = PageFile(blob)
     answer(text, files)
 
@@ -141,14 +180,17 @@ async def import_as_they_arrive() -> None:
 
 
 def receive(event: Js) -> None:
-    text, files = event.data
-    if job and (job.fetch or job.recall):
+    text, files, stop_signal = event.data
+    if begin_call:
+        begin_call(stop_signal)
+    if job and (job.fetch or job.recall or job.confine):
         tasks[:] = [asyncio.ensure_future(supply_and_answer(job, text, files))]
     else:
         answer(text, files)
 
 
 job: "jobs.JobStatus | None" = None
+begin_call: Js = None
 tasks: list[object] = []  # keeps the one in hand alive
 
 # PyScript would report a worker that failed here as ready.
@@ -156,8 +198,12 @@ try:
     warnings.filterwarnings("ignore", "Unable to import Axes3D")  # it is left out
     await import_as_they_arrive()  # type: ignore[top-level-await]
     from nn.lab.engine import jobs
+    from nn.lab.engine.code import host
     from nn.lab.session import Session
+    from nn.own.errors import FILE
 
+    host.HOST.is_confined = host.HOST.has_library = False
+    host.HOST.echo = lambda text: post([], printed=text)
     session = Session()
     gc.freeze()
     gc.enable()  # pyodide.js turned it off

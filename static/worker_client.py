@@ -71,7 +71,9 @@ class WorkerClient:
     def call(self, *_: object) -> None:
         if self.worker and not self.busy:
             self.after(SILENCE, self.give_up)
-            self.worker.postMessage(js.Array.of(json.dumps(self.queue), self.files))
+            self.worker.postMessage(
+                js.Array.of(json.dumps(self.queue), self.files, js.lab.asking())
+            )
             self.busy, self.queue, self.touched = True, [], set()
             if self.files.length:
                 self.files = js.Array.new()
