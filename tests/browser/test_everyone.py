@@ -35,7 +35,9 @@ def tour(lab):
     for name in ("table", "signals", "steps", "evaluate", "predict"):
         lab.tab(name)
         yield name
-    lab.upload("batch", "t.csv", samples.as_csv())
+    lab.tab("python").select("code-page", "backprop").click("check-code")["code"].wait_for()
+    yield "python"
+    lab.tab("predict").upload("batch", "t.csv", samples.as_csv())
     yield "predictions"
     lab.select("target", "1").tab("evaluate")
     yield "regression"

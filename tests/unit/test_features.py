@@ -5,8 +5,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-import samples
-from visit import File, Visit
+from tours import tour
 
 from nn.lab import features
 from nn.lab.features import ALWAYS_THERE, Features, handlers_of
@@ -16,20 +15,6 @@ from nn.lab.ui.screen import Screen
 from nn.site import page
 
 TEMPLATE = page.index("app", "runtime", Path("runtime")).decode()
-
-
-def tour():
-    """Brings every view's every part on screen."""
-    visit = Visit("epochs=2&model=perceptron&solved=1&task=Hi", ["plot-network", "plot-data"])
-    yield visit.do("train").do("share")
-    for link in ("dataset=drawn&layers=20,2&epochs=2", "dataset=digits&at=1", "lesson=backprop"):
-        yield visit.open(link).do("pick", "", "2.0")
-    visit.open("epochs=2").use_table(samples.as_csv()).do("target", "", "1").do("train")
-    visit.do("compare.pin").do("compare.sweep", "seed").do(
-        "predict.batch", "", File(samples.as_csv())
-    )
-    for tab in TABS:
-        yield visit.do("tab", tab)
 
 
 @pytest.fixture(scope="module")
@@ -50,7 +35,7 @@ def test_views_write_only_to_elements_that_the_page_has(toured):
 def test_the_page_names_only_actions_that_exist(toured):
     kinds = "click|change|input|focus|arrows|keys|file|pointer"
     named = set(re.findall(rf'data-(?:{kinds})="([^"]+)"', toured[1]))
-    known = set(handlers_of(*ALWAYS_THERE)) | {"undo", "redo", "cancel"}
+    known = set(handlers_of(*ALWAYS_THERE)) | {"undo", "redo", "cancel", "draft"}
     known |= {f"{tab}.{name}" for tab in TABS for name in handlers_of(feature_of(tab))}
     assert named - known == set()
     assert len(named) > 40

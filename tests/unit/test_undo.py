@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import samples
 from samples import ONE_CLASS
+from solutions import RIGHT
 from visit import File, Visit
 
 from nn.lab.engine import jobs
@@ -40,6 +41,13 @@ MODELS = files(
         for name in ("model-version-1.json", "released/model-iris.json")
     )
 )
+CODE = [
+    "print(net.sizes)",
+    "def activation(z): return z / (1 + abs(z))\ndef loss(y, t): return (y - t) ** 2",
+    "def features(X): return X[:, :1] ** 2\ndef step(g, memory, rate): return -rate * g",
+    "def dataset(): return np.random.randn(30, 2), np.arange(30) % 3",
+    "1 / 0",
+]
 # action, targets, values
 ACTIONS = [
     ("train", ["play"], [""]),
@@ -79,12 +87,19 @@ ACTIONS = [
     ("table.line", ["1", "3"], ["0", "1"]),
     ("table.guess", [""], [""]),
     ("missing", [""], ["3"]),
-    ("tab", ["", "table", "signals", "steps", "evaluate", "predict", "compare"], [""]),
+    ("tab", ["", "table", "signals", "steps", "evaluate", "predict", "compare", "python"], [""]),
     ("signals.view", [""], ["layers", "landscape"]),
     ("signals.slice", [""], ["main", "weights"]),
     ("signals.axis", ["across.layer", "up.unit"], ["1", "2"]),
     ("set", ["lines"], ["gradients"]),
     ("set", ["dropout", "gain"], ["0.5"]),
+    ("python.page", [""], ["look", "experiment"]),
+    ("python.run", ["look"], CODE),
+    (
+        "python.train",
+        ["momentum", "backprop"],
+        [RIGHT["momentum"][0] + "\n" + RIGHT["backprop"][0]],
+    ),
     ("compare.pin", [""], [""]),
     ("compare.unpin", ["1"], [""]),
     ("compare.measure", [""], ["loss", "score"]),

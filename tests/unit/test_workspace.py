@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pytest
 import samples
+from solutions import RIGHT
 from visit import File, Visit
 
 from nn import plots
@@ -71,6 +72,10 @@ def test_no_setting_changes_the_numbers_and_not_the_recipe():
     recipes = {tuple(parts(Visit(link).lab)) for link in ("", *others)}
     assert len(recipes) == len(others) + 1
     tried = {link.partition("=")[0] for link in others} | {"points"}  # which are in plain sight
+    coded = {"own_features": "def features(X): return X", "own_gradients": RIGHT["backprop"][0]}
+    assert "your features" in parts(Visit().run(coded["own_features"]).lab)
+    assert "your backward()" in parts(Visit().run(coded["own_gradients"], "backprop", "train").lab)
+    tried |= coded.keys()
     assert tried == {key for key, setting in SETTINGS.items() if setting.bears_on_numbers}
 
 

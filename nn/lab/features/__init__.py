@@ -28,6 +28,7 @@ from nn.lab.features import (
     inspector,
     lesson,
     main_plot,
+    own_code,
     own_table,
     point_editor,
     progress,
@@ -46,8 +47,8 @@ from nn.lab.ui.screen import Screen
 
 ALWAYS_THERE = (
     activation, advice, diagram, digit_pad, exports, files, form, inspector, lesson, main_plot,
-    own_table, point_editor, progress, recipe, sharing, single_layer, status, tabs, threshold, tips,
-    transport, undo,
+    own_code, own_table, point_editor, progress, recipe, sharing, single_layer, status, tabs,
+    threshold, tips, transport, undo,
 )  # fmt: skip
 
 Handler = Callable[[Lab, str, Any], Any]

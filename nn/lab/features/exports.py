@@ -6,6 +6,7 @@ from warnings import catch_warnings
 
 from nn.lab.context import Download, Lab, Outcome
 from nn.lab.engine.jobs import RefusalError
+from nn.lab.settings.parts import CODED
 from nn.lab.transitions import paused
 from nn.model import scripts
 from nn.model.file import MOST_BYTES
@@ -47,6 +48,11 @@ def on_save(lab: Lab, *_: str) -> Outcome:
 def _require_network(lab: Lab) -> None:
     if lab.is_table_pending:
         raise RefusalError("There is no network until the table can be trained on.")
+    if lab.settings.own_features or (lab.settings.hidden and lab.settings.activation == CODED):
+        raise RefusalError(
+            "This network needs your code, and a model never holds any. Under Python, download "
+            "This experiment instead."
+        )
 
 
 def on_script(lab: Lab, library: str, _: str) -> Outcome:

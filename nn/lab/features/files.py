@@ -12,6 +12,7 @@ from nn.lab.context import Command, Lab, Outcome
 from nn.lab.engine import build, uploads
 from nn.lab.engine.jobs import Job, JobStatus, RefusalError, Upload
 from nn.lab.engine.sources import UnusableTableError, fetched_dataset, title_of
+from nn.lab.features import own_code
 from nn.lab.features.own_table import read_again, read_own, taken_up
 from nn.lab.settings import links
 from nn.lab.settings.catalog import SOURCES
@@ -34,7 +35,9 @@ def on_paste(lab: Lab, _: str, upload: Upload) -> Job[State | Outcome]:
 
 
 def on_upload(lab: Lab, _: str, upload: Upload) -> Job[State | Outcome]:
-    return _opening(lab, upload, Options())
+    if upload.name.lower().endswith(".py"):
+        return own_code.with_file(lab, upload)
+    return (yield from _opening(lab, upload, Options()))
 
 
 def is_model(upload: Upload, error: Exception) -> bool:

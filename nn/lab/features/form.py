@@ -8,6 +8,7 @@ from nn.lab.engine.jobs import Job, RefusalError
 from nn.lab.engine.sources import fetched_dataset
 from nn.lab.settings.catalog import FEATURED, OWN, SOURCES
 from nn.lab.settings.declarations import SETTINGS, Settings
+from nn.lab.settings.parts import CODED
 from nn.lab.settings.setting_types import Choice, Number, Several, Switch
 from nn.lab.state import State
 from nn.lab.ui.formats import count, flag
@@ -106,7 +107,7 @@ def _show_data(lab: Lab, screen: Screen) -> None:
     elif lab.table and len(lab.table) > size:
         rows += f" {len(lab.table) - size:,} with no target are left out."
     put("about", "" if settings.dataset == OWN else f"{settings.source.about}.")
-    is_from_gallery = settings.dataset not in (*FEATURED, OWN)
+    is_from_gallery = settings.dataset not in (*FEATURED, OWN, CODED)
     put("all-datasets", data_chosen=flag(is_from_gallery))
     put("all-datasets-label", settings.source.title if is_from_gallery else "All datasets")
     for key in SOURCES:
@@ -130,8 +131,14 @@ def _show_control(key: str, settings: Settings, screen: Screen) -> None:
     elif key not in _RADIOS:
         put(element, value=kind.write(value))
     if isinstance(kind, Choice):
-        for option in (*FEATURED, OWN) if key == "dataset" else kind.options:
+        for option in (*FEATURED, OWN, CODED) if key == "dataset" else kind.options:
             put(f"{element}-{option}", disabled=not setting.allows(settings, option))
+            if option == CODED:
+                is_defined = setting.allows(settings, option)
+                put(
+                    "coded-choice" if key == "dataset" else f"{element}-{option}",
+                    hidden=not is_defined,
+                )
             if key in _RADIOS:
                 put(f"{element}-{option}", checked=option == value)
     if isinstance(kind, Number) and kind.step:

@@ -15,6 +15,7 @@ from nn.lab.ui.screen import Screen
 _WORDED = {
     "dataset", "noise", "size", "points", "model", "rule", "layers", "activation", "optimizer",
     "rate", "batch", "l1", "l2", "seed", "schedule", "keep", "validation", "split", "balance",
+    "own_features", "own_gradients",
 }  # fmt: skip
 
 
@@ -39,6 +40,10 @@ def parts(lab: Lab) -> Iterator[str]:
         yield f"{sizes} {_text(settings, 'rule')}"
     else:
         yield f"{sizes} {_text(settings, 'activation')}" if settings.hidden else sizes
+    if settings.own_features:
+        yield "your features"
+    if settings.own_gradients and settings.parts.trainer:
+        yield f"your {settings.parts.trainer.name}()"
     yield from _training(settings)
     if settings.split != Settings.split and SETTINGS["split"].applies(settings):
         yield f"{100 - settings.split}% to test"

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from nn.lab.addresses import address_of, shared_link
+from nn.lab.addresses import address_of, shared_code, shared_link
 from nn.lab.context import Command, Lab, Outcome
 from nn.lab.engine.jobs import RefusalError
 from nn.lab.settings import links
@@ -18,10 +18,14 @@ from nn.lab.ui.screen import Screen
 def on_share(lab: Lab, *_: str) -> Outcome:
     if lab.state.model:
         raise RefusalError("A link cannot hold an opened model. Share the model's file instead.")
+    if lab.state.waiting:
+        raise RefusalError("This run is waiting for its code. Run that first, or press Reset.")
     extra = _extra(lab)
     state = selected(at_rest(lab), sharing=extra)
     if len(shared_link(replace(lab, state=state), extra)) > links.LONGEST:
-        raise RefusalError("There are too many points and edits here to fit in a link.")
+        raise RefusalError(
+            "There are too many points and edits, or too much code, to fit in a link."
+        )
     return Outcome(state, (Command("open", "share-dialog"),))
 
 
@@ -51,6 +55,7 @@ def show(lab: Lab, screen: Screen) -> None:
     put("share-embed", value=str(frame))
     put("share-epoch", f"{lab.state.seen // lab.run.rows if lab.is_replaying else lab.run.epoch:,}")
     put("share-own", hidden=lab.settings.dataset != OWN)
+    put("share-code", hidden=is_lesson or shared_code(lab) is None)
     put("share-moment", hidden=is_lesson)
     put("share-lesson", hidden=not is_lesson)
     put("share-class", hidden=is_lesson)

@@ -2,6 +2,7 @@
 
 from nn.lab.context import Lab
 from nn.lab.features import advice
+from nn.lab.features.own_code import waiting_message
 from nn.lab.features.own_table import pending_message
 from nn.lab.ui.formats import duration
 from nn.lab.ui.markup import Html, html, tag
@@ -62,6 +63,8 @@ def _message(lab: Lab) -> tuple[str, str]:
         return remark.text, "notice"
     if lab.is_replaying and lab.seconds_left is not None:
         return "", ""
+    if lab.state.waiting:
+        return waiting_message(lab), "notice"
     if lab.is_awaiting_table:
         return _AWAITING, "notice"
     return remark.text if remark else advice.finding(lab).fact, "trouble" if lab.run.failure else ""

@@ -51,6 +51,7 @@ def on_pin(lab: Lab, *_: str) -> State:
         final=curve_of([_final(lab)]),
         is_regression=lab.problem.regression,
         problem_id=problem_id(state, run.start),
+        code=run.start.code,
     )
     return replace(state, pins=tuple(sorted((*state.pins, pin), key=lambda each: each.number)))
 
@@ -123,6 +124,8 @@ def _differences(lab: Lab, pin: Pin) -> Iterator[str]:
     if pin.dataset_id != dataset_id(lab.state, lab.run.start):
         is_same_table = pin.title == lab.run.start.source.title
         yield "the table’s columns" if is_same_table else f"Dataset: {pin.title}"
+    if pin.code and lab.run.start.code not in ("", pin.code):
+        yield "other code"
     for key, theirs in pin.choices.items():
         setting = SETTINGS[key]
         if (

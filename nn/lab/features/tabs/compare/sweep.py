@@ -51,6 +51,7 @@ def on_sweep(lab: Lab, varied: str, _: str) -> Outcome:
         is_regression=problem.regression,
         rows=judged.choosing_name,
         baseline=baselines.score_of(judged, baselines.constant(judged)),
+        code=settings.parts.digest,
     )
     return Outcome(replace(paused(lab), sweep=sweep), (Command("scroll", "sweeps"),))
 

@@ -31,7 +31,7 @@ def on_folds(lab: Lab, *_: str) -> Job[State]:
 
 def _recipe(lab: Lab) -> str:
     chosen = {**links.spelled_out(lab.settings), "threshold": lab.settings.threshold}
-    return repr((problem_id(lab.state, lab.settings), chosen))
+    return repr((problem_id(lab.state, lab.settings), chosen, lab.settings.code))
 
 
 def _linear(lab: Lab) -> Background[Linear]:

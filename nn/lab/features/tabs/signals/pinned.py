@@ -16,7 +16,7 @@ def retraced(lab: Lab) -> dict[Pin, Background[Path | None]]:
     """A result is None for a pin whose loss is another function of its weights than this run's."""
     run = lab.run
     # Not the run itself: to try another rate must not mean replaying every pin again.
-    key = problem_id(lab.state, run.start), _form(run)
+    key = problem_id(lab.state, run.start), run.start.parts, _form(run)
     return {
         pin: lab.memo(f"pin {pin.number}", (pin, key), partial(_begin, lab, pin))
         for pin in lab.state.pins
@@ -29,7 +29,8 @@ def _begin(lab: Lab, pin: Pin) -> Background[Path | None]:
 
 def _retrace(lab: Lab, pin: Pin) -> Generator[float, None, Path | None]:
     run = lab.run
-    if pin.problem_id != problem_id(lab.state, run.start):
+    has_its_code = pin.code in ("", run.start.parts.digest)
+    if pin.problem_id != problem_id(lab.state, run.start) or not has_its_code:
         return None
     settings = lab.sources.resolve(lab.state, pin.choices).settings
     if build.sizes_for(settings, run.problem) != run.now.network.sizes:

@@ -1,0 +1,38 @@
+"""The notice that a run is waiting for its code, and opening a file of code."""
+
+from dataclasses import replace
+
+from nn.lab.context import Lab
+from nn.lab.engine.jobs import RefusalError, Upload
+from nn.lab.settings.page_catalog import GIVEN, MOST_CODE
+from nn.lab.settings.parts import Program
+from nn.lab.state import State
+from nn.lab.transitions import with_given, with_tab
+from nn.lab.ui.screen import Screen
+
+
+def on_given(lab: Lab, *_: str) -> State:
+    return with_tab(lab.state, "python", GIVEN)
+
+
+def with_file(lab: Lab, upload: Upload) -> State:
+    if upload.size > MOST_CODE:
+        raise RefusalError(f"That file is too long. Code can have {MOST_CODE:,} characters.")
+    source = upload.read().decode("utf-8-sig", errors="replace")
+    return with_given(replace(lab.state, waiting=None), Program(source.replace("\r\n", "\n")))
+
+
+def waiting_message(lab: Lab) -> str:
+    waiting = lab.state.waiting
+    if waiting is None:
+        return ""
+    if waiting.link:
+        return "This link’s run needs its code, which has not been run. Built-in parts stand in."
+    return f"{waiting.reason} Built-in parts stand in, and the run is kept until it is run again."
+
+
+def show(lab: Lab, screen: Screen) -> None:
+    waiting, is_quiet = lab.state.waiting, bool(lab.job)
+    is_in_view = lab.tab == "python" and lab.state.selection.page == GIVEN
+    screen.put("read-code", hidden=not (waiting and waiting.link) or is_in_view or is_quiet)
+    screen.put("resume-code", hidden=not waiting or bool(waiting.link) or is_quiet)
