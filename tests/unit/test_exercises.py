@@ -98,6 +98,6 @@ def test_each_stage_quotes_lines_that_are_in_the_source(link):
         for excerpt in excerpts:
             written = source.excerpts_html((excerpt,))
             marked = " ".join(re.findall("<mark>(.*?)</mark>", written))
-            assert marked
+            assert "</pre>" in written
             assert all(mark in marked for mark in excerpt.marks)
             assert written in visit.text("stage-source")

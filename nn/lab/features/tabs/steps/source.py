@@ -16,7 +16,7 @@ _REACH = 7  # lines that are shown to either side of those marked
 class Excerpt(NamedTuple):
     module: str
     name: str  # of a function, a method or a constant
-    marks: tuple[str, ...] = ()  # a piece of each line that matters; with none, all of them do
+    marks: tuple[str, ...] = ()  # a piece of each line that matters
 
 
 def excerpts_html(excerpts: tuple[Excerpt, ...]) -> Html:
@@ -43,8 +43,8 @@ def _written(excerpt: Excerpt) -> Html:
     last = max(marked) + _REACH if marked else len(lines)
     shown = enumerate(dedent("\n".join(lines[first : last + 1])).split("\n"), start=first)
     place = f"nn/{excerpt.module}.py, from line {node.lineno + first}"
-    code = ((tag("mark", line) if n in marked or not marked else line, "\n") for n, line in shown)
-    return html(tag("p.note", place), tag("pre", code, tabindex=0))
+    code = ((tag("mark", line) if n in marked else line, "\n") for n, line in shown)
+    return html(tag("p.note", place), tag("pre", code))
 
 
 def _node(module: str, name: str) -> ast.stmt:
