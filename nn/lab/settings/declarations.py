@@ -7,6 +7,18 @@ from typing import Any, TypeVar
 
 from nn.data.encoding import TERMS
 from nn.lab.settings.catalog import OWN, SOURCES, Source
+from nn.lab.settings.conditions import (
+    by_gradient,
+    generated,
+    gives_chances,
+    has_terms,
+    if_coded,
+    is_feature,
+    is_mlp,
+    is_split,
+    sliced,
+    suits_trainer,
+)
 from nn.lab.settings.optimizer_catalog import OPTIMIZER_CHOICE
 from nn.lab.settings.parts import CODED, NO_PARTS, Parts, coded_keys
 from nn.lab.settings.setting_types import (
@@ -73,53 +85,6 @@ def _setting(
     return field(default=default, metadata={"setting": declared})
 
 
-def _generated(s: "Settings") -> bool:
-    return s.source.generated
-
-
-def _is_mlp(s: "Settings") -> bool:
-    return s.model == "mlp"
-
-
-def _by_gradient(s: "Settings") -> bool:
-    return not s.is_perceptron
-
-
-def _sliced(s: "Settings") -> bool:
-    return s.source.features > 2 and not s.source.pictures
-
-
-def _is_split(s: "Settings") -> bool:
-    return s.dataset != "mnist"  # it has a test set of its own
-
-
-def _is_feature(s: "Settings", column: int) -> bool:
-    return column < s.source.features
-
-
-def _has_terms(s: "Settings") -> bool:
-    is_plane = s.source.features <= 2 and (s.source.generated or s.dataset in ("drawn", CODED))
-    return is_plane and not s.own_features
-
-
-def _gives_chances(s: "Settings") -> bool:
-    return not s.source.regression and s.output in ("auto", "sigmoid")
-
-
-def _if_coded(part: str) -> Callable[["Settings", str], bool]:
-    """The user's own can be chosen once their code has defined it."""
-    return lambda s, value: value != CODED or getattr(s.parts, part) is not None
-
-
-def _suits_trainer(s: "Settings") -> bool:
-    """Whether the network is of the kind that the exercise is about."""
-    if s.parts.trainer is None or s.source.regression or s.bias != "all":
-        return False
-    if s.parts.trainer.is_rule:
-        return s.is_perceptron and s.source.classes == 2 and s.dataset != "drawn"
-    return _is_mlp(s) and (s.activation, s.output, s.loss) == ("tanh", "sigmoid", "entropy")
-
-
 _SEED = Number(0, 999_999_999, whole=True)
 _RATES = (0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10)
 _PENALTY = Number(0, 10, ladder=(0, *_RATES))
@@ -137,22 +102,22 @@ class Settings:
         "circles", "Dataset", "What the network learns from.",
         Choice({key: source.title for key, source in SOURCES.items()}
                | {OWN: "Your table", CODED: "Your dataset"}),
-        DATA, allows=_if_coded("source"))
+        DATA, allows=if_coded("source"))
     noise: float = _setting(
         0.0, "Noise", "How far points stray from their pattern.",
-        Number(0, 0.5, step=0.005), DATA, _generated)
+        Number(0, 0.5, step=0.005), DATA, generated)
     size: int = _setting(
         400, "Points", "How many points there are in all.",
-        Number(4, 2000, whole=True, step=2), DATA, _generated)
+        Number(4, 2000, whole=True, step=2), DATA, generated)
     points: tuple[Point, ...] = _setting(
         (), "Points as text", "Each is x₁:x₂:class, such as 1.5:-2:A.",
         Points(), DATA, lambda s: s.dataset == "drawn")
     split: int = _setting(
         70, "Train share (%)", "The rest is held out, to test on rows never seen.",
-        Number(10, 100, whole=True, step=5), DATA, _is_split)
+        Number(10, 100, whole=True, step=5), DATA, is_split)
     sample: int = _setting(
         1, "Data seed", "Picks the generated points and the rows held out.",
-        _SEED, DATA, _is_split)
+        _SEED, DATA, is_split)
     validation: int = _setting(
         0, "Validation (%)", "Training rows held back to choose by, so the test stays fair.",
         Number(0, 50, whole=True, step=5), DATA)
@@ -162,7 +127,7 @@ class Settings:
     features: tuple[str, ...] = _setting(
         ("x1", "x2"), "Inputs", "What the network is told about each point.",
         Several({key: term.label for key, term in TERMS.items()}, least=1), DATA,
-        _has_terms,
+        has_terms,
         lambda s, terms: all(TERMS[term].needs <= s.source.features for term in terms))
     scaling: str = _setting(
         "standard", "Scaling", "Brings inputs to a like size, judged on training rows only.",
@@ -175,27 +140,27 @@ class Settings:
     rule: str = _setting(
         "perceptron", "Learning rule", "Learn from mistakes, squared error or probabilities.",
         Choice({"perceptron": "Rosenblatt", "adaline": "Adaline", "logistic": "Logistic"}), MODEL,
-        lambda s: not _is_mlp(s), lambda s, rule: rule == "adaline" or not s.source.regression)
+        lambda s: not is_mlp(s), lambda s, rule: rule == "adaline" or not s.source.regression)
     layers: tuple[int, ...] = _setting(
         (8,), "Neurons per layer", "One number for each hidden layer: 6,4 makes two.",
-        Layers(), MODEL, _is_mlp)
+        Layers(), MODEL, is_mlp)
     activation: str = _setting(
         "tanh", "Activation", "What a hidden neuron does to its weighted sum.",
         Choice(HIDDEN_LABELS | {CODED: "Your activation"}), MODEL,
-        lambda s: _is_mlp(s) and bool(s.layers), _if_coded("activation"))
+        lambda s: is_mlp(s) and bool(s.layers), if_coded("activation"))
     output: str = _setting(
         "auto", "Output", "Auto is sigmoid for two classes and softmax for more.",
         Choice({"auto": "Auto", "sigmoid": "Sigmoid", "tanh": "tanh", "identity": "Linear"}),
-        MODEL, lambda s: _is_mlp(s) and not s.source.regression)
+        MODEL, lambda s: is_mlp(s) and not s.source.regression)
     loss: str = _setting(
         "entropy", "Loss", "The measure of error that training makes small.",
         Choice({"entropy": "Cross-entropy", "squared": "Squared error", CODED: "Your loss"}), MODEL,
-        lambda s: _is_mlp(s) and (_gives_chances(s) or s.parts.loss is not None),
-        lambda s, loss: _gives_chances(s) if loss == "entropy" else _if_coded("loss")(s, loss))
+        lambda s: is_mlp(s) and (gives_chances(s) or s.parts.loss is not None),
+        lambda s, loss: gives_chances(s) if loss == "entropy" else if_coded("loss")(s, loss))
     bias: str = _setting(
         "all", "Biases", "Without a bias, a neuron's line must pass through the origin.",
         Choice({"all": "Every layer", "hidden": "Hidden only", "none": "None"}), MODEL,
-        allows=lambda s, where: where != "hidden" or _is_mlp(s))
+        allows=lambda s, where: where != "hidden" or is_mlp(s))
     init: str = _setting(
         "auto", "Starting weights", "Auto is He for ReLU and its kin, and otherwise Glorot.",
         Choice({
@@ -209,39 +174,39 @@ class Settings:
         lambda s: s.init != "zero")
     own_gradients: bool = _setting(
         False, "Train with your code", "Your solution of the exercise works out each update.",
-        Switch(), MODEL, _suits_trainer)
+        Switch(), MODEL, suits_trainer)
 
     optimizer: str = _setting(
         "adam", "Optimizer", "How a gradient becomes a change of the weights.",
         replace(OPTIMIZER_CHOICE, options={**OPTIMIZER_CHOICE.options, CODED: "Your optimizer"}),
-        MODEL, _by_gradient, _if_coded("step"))
+        MODEL, by_gradient, if_coded("step"))
     rate: float = _setting(
         0.01, "Learning rate", "The size of each step. It can change while training.",
         Number(1e-6, 100, ladder=_RATES), LIVE)
     batch: int | None = _setting(
         10, "Batch size", "Rows averaged for each update, or “full” for all.",
         Number(1, 100_000, whole=True, word="full", ladder=(1, 2, 5, 10, 20, 32, 64, 128, 256)),
-        LIVE, _by_gradient)
+        LIVE, by_gradient)
     l1: float = _setting(
         0.0, "L1 penalty", "Pushes weights that matter little to zero.",
-        _PENALTY, LIVE, _by_gradient)
+        _PENALTY, LIVE, by_gradient)
     l2: float = _setting(
         0.0, "L2 penalty", "Keeps weights small, and so boundaries smooth.",
-        _PENALTY, LIVE, _by_gradient)
+        _PENALTY, LIVE, by_gradient)
     dropout: float = _setting(
         0.0, "Dropout", "The share of hidden neurons switched off for each row, in training only.",
         Number(0, 0.9, ladder=tuple(tenths / 10 for tenths in range(10))), LIVE,
         lambda s: bool(s.hidden) and not s.own_gradients)
     schedule: str = _setting(
         "constant", "Rate schedule", "Lowers the learning rate over the epochs, so it settles.",
-        Choice({"constant": "Constant", "cosine": "Cosine", "step": "Steps"}), MODEL, _by_gradient)
+        Choice({"constant": "Constant", "cosine": "Cosine", "step": "Steps"}), MODEL, by_gradient)
     keep: str = _setting(
         "last", "Keep", "The best has the lowest loss on validation rows, or else training rows.",
-        Choice({"last": "Last epoch", "best": "Best epoch"}), MODEL, _by_gradient)
+        Choice({"last": "Last epoch", "best": "Best epoch"}), MODEL, by_gradient)
     balance: bool = _setting(
         False, "Balance the classes", "A rare class's rows count for more, in the loss.",
         Switch(), MODEL,
-        lambda s: _by_gradient(s) and not (s.source.regression or s.own_gradients))
+        lambda s: by_gradient(s) and not (s.source.regression or s.own_gradients))
     shuffle: bool = _setting(
         True, "Reshuffle each epoch", "Otherwise rows come in the dataset's order.",
         Switch(), MODEL)
@@ -260,10 +225,10 @@ class Settings:
         "normal", "Speed", "How fast training is played. It never changes the result.",
         Choice({"slow": "Slow", "normal": "Normal", "fast": "Fast", "max": "Max"}), VIEW)
     x: int = _setting(
-        0, "Across", "The feature on the horizontal axis.", _COLUMN, VIEW, _sliced, _is_feature)
+        0, "Across", "The feature on the horizontal axis.", _COLUMN, VIEW, sliced, is_feature)
     y: int = _setting(
-        1, "Up", "The feature on the vertical axis.", _COLUMN, VIEW, _sliced,
-        lambda s, column: _is_feature(s, column) and column != s.x)
+        1, "Up", "The feature on the vertical axis.", _COLUMN, VIEW, sliced,
+        lambda s, column: is_feature(s, column) and column != s.x)
     space: int = _setting(
         0, "Space", "See the data as it is, or as a hidden layer has bent it.",
         Number(0, 6, whole=True), VIEW, lambda s: bool(s.hidden) and not s.source.pictures,
@@ -274,17 +239,17 @@ class Settings:
     hard: bool = _setting(
         False, "Hard regions", "Shade by the answer alone, not by how sure it is.",
         Switch(), VIEW,
-        lambda s: _by_gradient(s) and not (s.source.regression or s.source.pictures))
+        lambda s: by_gradient(s) and not (s.source.regression or s.source.pictures))
     threshold: float = _setting(
         0.5, "Threshold", "The second class is answered when its chance is above this.",
         Number(0.001, 0.999, step=0.001), VIEW, lambda s: s.has_one_chance)
     curve: str = _setting(
         "loss", "Curves", "What Progress plots. A log scale shows the last, small gains.",
         Choice({"loss": "Loss", "log": "Loss, log scale", "score": "Accuracy"}), VIEW,
-        allows=lambda s, curve: curve != "log" or _by_gradient(s))
+        allows=lambda s, curve: curve != "log" or by_gradient(s))
     lines: str = _setting(
         "weights", "Lines", "What the diagram's lines show.",
-        Choice({"weights": "Lines: weights", "gradients": "Lines: gradients"}), VIEW, _by_gradient)
+        Choice({"weights": "Lines: weights", "gradients": "Lines: gradients"}), VIEW, by_gradient)
     solved: bool = _setting(
         False, "Solve in one go", "Compare with least squares, which needs no training.",
         Switch(), VIEW, lambda s: not s.hidden and s.source.features <= 200)
@@ -316,9 +281,7 @@ class Settings:
     @property
     def has_one_chance(self) -> bool:
         """Whether there are two classes, and the output is the chance of the second."""
-        is_sigmoid = (
-            self.output in ("auto", "sigmoid") if _is_mlp(self) else self.rule == "logistic"
-        )
+        is_sigmoid = self.output in ("auto", "sigmoid") if is_mlp(self) else self.rule == "logistic"
         drawn = self.points if self.dataset == "drawn" else ()
         return is_sigmoid and self.source.classes == 2 and all(index < 2 for *_, index in drawn)
 
