@@ -11,6 +11,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks import (
     advice,
+    coding,
     features,
     fitting,
     installing,
@@ -30,6 +31,7 @@ BENCHMARKS = {
     "page": playing.run,
     "features": features.run,
     "signals": signals.run,
+    "python": coding.run,
 }
 ON_REQUEST = {"advice": advice.run, "soak": soak.run, "install": installing.run}
 
