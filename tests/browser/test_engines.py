@@ -3,6 +3,7 @@
 import base64
 import io
 import json
+from urllib.parse import quote
 
 import numpy as np
 import pytest
@@ -105,6 +106,13 @@ def test_it_trains_exports_shares_and_then_works_with_the_server_gone(
     loss = tab.number("test-loss")
     assert tab.click("undo").number("epoch") == 0
     assert tab.click("redo").number("test-loss") == loss
+
+    code = "import js, statistics\nprint(hasattr(js, 'caches'))\nwhile True: pass"
+    follow(tab, f"code={quote(code)}").until("!document.getElementById('code').hidden")
+    tab.evaluate("() => document.getElementById('run-code').click()")
+    tab.until("document.body.hasAttribute('data-stuck')")
+    tab.until("document.getElementById('code-live').textContent === 'False\\n'")
+    assert "Line 3: Stopped" in tab.click("stop-code").read("code-output", "textContent")
     assert tab.evaluate("() => complaints") == []
 
 
