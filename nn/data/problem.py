@@ -121,6 +121,8 @@ def prepare(
     targets = dataset.targets[:, None]
     every = train_rows, test_rows, validation_rows
     encoded = [_encoded(encoder, features, some) for some in every]
+    for inputs in encoded if derived else ():  # a filled gap may lie outside the function's domain
+        np.nan_to_num(inputs, copy=False)
     if preparation is None:
         scaler, flags = Scaler.fit(encoded[0], scaling), encoder.is_flag
         preparation = Preparation(

@@ -10,7 +10,7 @@ from nn.lab.engine.sources import fetched_dataset
 from nn.lab.settings import links
 from nn.lab.settings.catalog import OWN
 from nn.lab.settings.lessons import LESSONS
-from nn.lab.settings.page_catalog import GIVEN
+from nn.lab.settings.page_catalog import EXERCISE_PAGES, GIVEN
 from nn.lab.settings.parts import Program, coded_keys
 from nn.lab.settings.suggestions import Choices
 from nn.lab.settings.table_setup import TableSetup
@@ -56,7 +56,15 @@ def shared_code(lab: Lab) -> Program | None:
     if lab.run.start.uses_code:
         return state.program
     given = state.given if state.selection.page == GIVEN else None
-    return Program(lab.draft, given.exercise if given else "") if lab.draft else given
+    return Program(lab.draft, exercise_in_view(state)) if lab.draft else given
+
+
+def exercise_in_view(state: State) -> str:
+    """That the editor's page is about, if any."""
+    page = state.selection.page
+    if page == GIVEN and state.given:
+        return state.given.exercise
+    return page if page in EXERCISE_PAGES else ""
 
 
 def _table_setup(lab: Lab) -> TableSetup | None:

@@ -19,7 +19,7 @@ from nn.lab.transitions import selected
 from nn.lab.ui.memo import Memo
 from nn.lab.ui.screen import Edit, Screen
 from nn.lab.workspace import Address, Keeping, Workspace
-from nn.own import CodeError
+from nn.own.errors import CodeError, StoppedError
 from nn.plots import DARK, LIGHT
 
 _FRAME = 1 / 45  # seconds from one frame to the next, when paced
@@ -165,11 +165,18 @@ class Session:
         """Take events in order. One that needs longer holds back those after it."""
         while self._job or self._waiting:
             self._job = self._job or self._perform(self._waiting.popleft())
+            steps = len(self.workspace.ledger.past)
             try:
                 self._job_status = next(self._job, None)
             except RefusalError as refusal:
                 self._job_status = None
                 self._refuse(refusal)
+            except StoppedError:
+                raise
+            except CodeError as error:  # the action was too much for the user's code
+                del self.workspace.ledger.past[steps:]
+                self._job_status = None
+                self._refuse(RefusalError(f"Nothing was changed. {error.sentence}"))
             if self._job_status is None:
                 self._job = None
             elif self._job_status.share is None or time.perf_counter() > deadline:

@@ -16,6 +16,8 @@ from nn.model import file
 from nn.model.inputs import Inputs, as_written, cells_of, places_in, read_columns
 from nn.network import Network
 
+_TOO_LARGE, _NO_FEATURES = "its numbers are too large", "your features have no value for it"
+
 
 class Predictions(NamedTuple):
     answers: list[Any]  # labels or numbers; None where none would be reasonable
@@ -97,7 +99,9 @@ class Model:
         overflowed = np.flatnonzero(~np.isfinite(outputs).all(axis=1)).tolist()
         for row in overflowed:
             answers[row] = None
-        problems = dict.fromkeys(overflowed, "its numbers are too large")
+        problems = dict.fromkeys(
+            overflowed, _NO_FEATURES if self.preparation.encoder.derived else _TOO_LARGE
+        )
         return Predictions(answers, probabilities, problems)
 
     def read(self, outputs: Array) -> Predictions:

@@ -45,7 +45,7 @@ def numbers(function: Function, value: object, what: str = "its result") -> Arra
         raise fault(function, f"gave {'None' if value is None else '“...”'} for {what}.", hint)
     try:
         return np.array(value, dtype=np.float64)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         raise fault(function, f"must give numbers for {what}, in rows of equal length.") from None
 
 

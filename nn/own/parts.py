@@ -130,7 +130,8 @@ def optimizer(step: Function, rate: float) -> Optimizer:
         change = shaped(step, called(step, gradient, memory, rate), gradient.shape, "the change")
         memory = {key: v.item() if isinstance(v, np.generic) else v for key, v in memory.items()}
         for key, value in memory.items():
-            if not (isinstance(key, str) and isinstance(value, int | float | np.ndarray)):
+            is_array = isinstance(value, np.ndarray) and value.dtype.kind in "biuf"
+            if not (isinstance(key, str) and (is_array or isinstance(value, int | float))):
                 hint = "It can keep numbers and arrays, each under a name."
                 raise fault(step, f"put a {type(value).__name__} in memory[{key!r}].", hint)
         return change, memory
@@ -139,7 +140,11 @@ def optimizer(step: Function, rate: float) -> Optimizer:
 
 
 def features(function: Function, data: Dataset) -> Derived:
-    """function(X) → a matrix with a row for each of X's, or a dict of named columns."""
+    """function(X) → a matrix with a row for each of X's, or a dict of named columns.
+
+    It must have a value for every row of the data. For other rows, such as the corners of a plot,
+    it may have none, and the input is then NaN.
+    """
 
     def named(rows: Array) -> dict[str, Array]:
         made = called(function, rows)
@@ -150,29 +155,41 @@ def features(function: Function, data: Dataset) -> Derived:
                 hint = "np.column_stack puts columns side by side."
                 raise fault(function, f"gave the shape {matrix.shape} for {len(rows)} rows.", hint)
             made = {f"f{subscript(place + 1)}": each for place, each in enumerate(matrix.T)}
-        shape = (len(rows),)
-        return {str(name): shaped(function, v, shape, f"“{name}”") for name, v in made.items()}
+        columns = {str(name): numbers(function, v, f"“{name}”") for name, v in made.items()}
+        for name, column in columns.items():
+            shaped(function, np.zeros(column.shape), (len(rows),), f"“{name}”")
+        return columns
 
-    some = np.nan_to_num(data.features[:: 1 + len(data) // 50].astype(float))
-    whole = named(some)
-    if not 0 < len(whole) <= MOST_CELLS // max(len(data), 1):
-        raise fault(function, f"gave {len(whole):,} columns, for {len(data):,} rows.")
+    known = data.features[~np.isnan(data.features).any(axis=1)].astype(float)
+    some = np.nan_to_num(known if len(known) else data.features)[:50]
+    names = tuple(named(some))
+    if not 0 < len(names) <= MOST_CELLS // max(len(data), 1):
+        raise fault(function, f"gave {len(names):,} columns, for {len(data):,} rows.")
 
     def compute(rows: Array) -> Array:
         if not len(rows):
-            return np.empty((0, len(whole)))
-        return shaped(function, np.column_stack([*named(rows).values()]), (len(rows), len(whole)))
+            return np.empty((0, len(names)))
+        inputs = np.column_stack([*named(rows).values()])
+        shaped(function, np.zeros(inputs.shape), (len(rows), len(names)))
+        return np.where(np.abs(inputs) < 1e100, inputs, np.nan)
 
-    if not np.allclose(compute(some[:2]), compute(some)[:2]):
+    if len(gaps := np.argwhere(np.isnan(compute(known)))):
+        row, name = known[gaps[0, 0]].round(3).tolist()[:6], names[gaps[0, 1]]
+        raise fault(function, f"gave NaN or infinity in “{name}”, for the row {row}.", WHY_NAN)
+    if not np.allclose(compute(some[:2]), compute(some)[:2], equal_nan=True):
         hint = "A mean or a maximum over X would differ between the training rows and a new one."
         raise fault(function, "must treat each row by itself, whatever the others are.", hint)
-    return Derived(tuple(whole), compute)
+    return Derived(names, compute)
 
 
 def dataset(function: Function) -> Dataset:
     """function() → X, y. Words, booleans and a few whole numbers are classes."""
     rows, labels = sequence(function, called(function), 2, "two things, X and y")
-    rows, labels = numbers(function, rows, "X"), np.asarray(labels)
+    rows = numbers(function, rows, "X")
+    try:
+        labels = np.asarray(labels)
+    except ValueError:
+        raise fault(function, "must give one value of y for each row.") from None
     rows = rows[:, None] if rows.ndim == 1 else rows
     labels = labels[:, 0] if labels.shape[1:] == (1,) else labels
     if rows.ndim != 2 or labels.shape != rows.shape[:1] or not rows.size:

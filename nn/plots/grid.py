@@ -69,7 +69,9 @@ class Plane:
         for axis, feature, values in zip(self.axes, self._features, (x, y), strict=False):
             count = len(feature.categories)
             rows[:, axis] = values.ravel().round().clip(0, count - 1) if count else values.ravel()
-        return self._preparation.inputs_for(rows)
+        inputs = self._preparation.inputs_for(rows)
+        # Where the user's features have no value, their scaled centre stands in.
+        return np.nan_to_num(inputs) if self._preparation.encoder.derived else inputs
 
     def field(self, network: Network) -> "Field":
         """The last one is remembered, because several plots ask for it in each frame."""

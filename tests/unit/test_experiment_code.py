@@ -130,3 +130,12 @@ def test_a_pytorch_script_says_when_its_numbers_will_differ(link, tmp_path):
         Visit(link if "at=" in link else f"{link}&at=4"), "torch", tmp_path
     ).read_text()
     assert "differ" in ast.get_docstring(ast.parse(text))
+
+
+@pytest.mark.parametrize(
+    "source", ["X = X[:5]\nn = len(X)", "def f(X): return len(X)\nn = f(X[:5])"]
+)
+def test_a_name_that_is_borrowed_before_it_is_bound_is_supplied(source, tmp_path):
+    (text,) = Visit(SMALL).do("python.download", "py", source).downloads.values()
+    (tmp_path / "mine.py").write_bytes(text)
+    assert runpy.run_path("mine.py")["n"] == 5

@@ -101,6 +101,13 @@ def test_a_steps_memory_is_not_shared_with_earlier_epochs():
         ("np.sqrt(-np.ones(1))", "Line 1: invalid value .* gives NaN"),
         ("net.parameters[0] = 1", "Line 1: .*never changes"),
         ("def f():\n    f()\nf()", "Line 2: RecursionError"),
+        ("def dataset():\n    return X**2, y", "Line 1: .*cannot build on it"),
+        ("X = X[:9]\ndef activation(z): return z * len(X)", "Line 1: .*cannot build on it"),
+        ("def dataset(): return [1, 2, 3], [[1], [2, 3], 4]", "one value of y"),
+        ("def loss(y, t): return 10**400", "must give numbers"),
+        ("def step(g, m, r):\n    m['k'] = np.array(['a'])\n    return g", "in memory"),
+        ("step = max", "TypeError"),
+        ("def features(X): return np.log(X)", "NaN or infinity in “f₁”, for the row"),
         ("input()", "Line 1: There is no keyboard"),
         ("import torch_", "The page has NumPy"),
         ("print('a')\nraise SystemExit", "^a$"),
@@ -239,3 +246,38 @@ def test_the_library_tells_the_line_in_any_file():
     with pytest.raises(nn.own.CodeError, match="ZeroDivisionError") as caught:
         nn.own.activation(lambda _: 1 / 0)
     assert caught.value.line > 0
+
+
+def test_undo_never_runs_code(tmp_path):
+    mark = tmp_path / "ran"
+    visit = (
+        Visit(MOONS).run(f"open({str(mark)!r}, 'w').close()\n{SOFTSIGN}").do("train").do("reseed")
+    )
+    mark.unlink()
+    visit.reload(calm=False).run("print(1)").do("undo").reload().do("undo")
+    assert (mark.exists(), bool(visit.lab.state.waiting)) == (False, True)
+
+
+def test_features_need_a_value_only_for_the_datas_own_rows():
+    visit = Visit("dataset=iris&epochs=3", CANVASES).run("def features(X): return np.log(X - 0.05)")
+    trained = visit.do("train").do("tab", "predict").do("predict.feature", "0", "-1").network
+    assert "your features have no value" in visit.text("row-prediction")
+    assert "Nothing was changed" in visit.do("set", "dataset", "moons").message
+    assert (visit.network, visit.lab.undoing.to_undo) == (trained, "a change to the typed row")
+
+
+def test_code_with_parts_may_look_at_the_run_and_may_use_the_scripts_names():
+    source = (
+        "from matplotlib.pyplot import *\ndata, net2 = 2.0, 1\nprint(net.sizes)\n"
+        "def activation(z): return np.tanh(data * z)\ndef loss(y, t): return (y - t) ** 2"
+    )
+    visit = Visit(MOONS).run(source).do("step").do("set", "rate", "0.1").do("train")
+    script = visit.do("python.page", "", "experiment").starting_code
+    assert f"test: loss {visit.number('test-loss'):.4g}," in visit.run(script, "experiment").output
+
+
+def test_a_shared_draft_of_an_exercise_can_be_checked():
+    author = (
+        Visit().do("python.page", "", "adam").do("draft", "", "def step(g, m, r): return r * g")
+    )
+    assert Visit(author.share()).elements["check-code"]["data-arg"] == "adam"

@@ -86,7 +86,9 @@ class Sources:
         self._sources: dict[OwnTable | BareModel, Source] = {}
         self._problem: tuple[str, Problem] | None = None
         self._parts: dict[Program, Parts] = {}
-        self.may_run_code = False  # by itself, to bring back a state whose code is not at hand
+        self.may_run_code = (
+            False  # once, unasked: that of the state which a calm reload comes back to
+        )
 
     def admit(self, upload: Upload) -> KeptFile:
         file = KeptFile(secrets.token_hex(6), upload.name, upload.size)
@@ -163,31 +165,32 @@ class Sources:
     def distrust(self, program: Program | None) -> None:
         """It has failed or hung, and only the user can have it run again."""
         self._parts = {key: kept for key, kept in self._parts.items() if key != program}
-        self.may_run_code = False
 
     def load(self, state: State) -> Job[State]:
         """Get ready all that a state needs. Its files must be among the `uploads`.
 
         Returns it, or else it without its code.
         """
+        may_run_code, self.may_run_code = self.may_run_code, False
         yield from fetched_dataset(state.choices)
         if table := state.table:
             yield from self.read_table(table.file, table.options)
         if state.batch:
             yield from table_readers()
         if state.program and state.program not in self._parts:
-            state = yield from self._with_code_run(state, state.program)
+            unrun = state.without_code("Your code was not run again by itself, in case it hangs.")
+            state = (
+                (yield from self._with_code_run(state, state.program)) if may_run_code else unrun
+            )
         self.problem(state, self.resolve(state, state.choices).settings)
         return state
 
     def _with_code_run(self, state: State, program: Program) -> Job[State]:
-        plain = state.without_code("Your code was not run again, in case it was what hung.")
-        if not self.may_run_code:
-            return plain
         # Imported here, because few visits need them.
         from nn.lab.engine.code.attempts import attempted
         from nn.lab.engine.code.programs import parts_in
 
+        plain = state.without_code("")
         settings = self.resolve(plain, plain.choices).settings
         run = Run(settings, self.problem(plain, settings))
         try:

@@ -19,7 +19,9 @@ def with_file(lab: Lab, upload: Upload) -> State:
     if upload.size > MOST_CODE:
         raise RefusalError(f"That file is too long. Code can have {MOST_CODE:,} characters.")
     source = upload.read().decode("utf-8-sig", errors="replace")
-    return with_given(replace(lab.state, waiting=None), Program(source.replace("\r\n", "\n")))
+    waiting = lab.state.waiting  # a link's would have no code on show any more
+    state = replace(lab.state, waiting=None) if waiting and waiting.link else lab.state
+    return with_given(state, Program(source.replace("\r\n", "\n")))
 
 
 def waiting_message(lab: Lab) -> str:
@@ -28,7 +30,7 @@ def waiting_message(lab: Lab) -> str:
         return ""
     if waiting.link:
         return "This link’s run needs its code, which has not been run. Built-in parts stand in."
-    return f"{waiting.reason} Built-in parts stand in, and the run is kept until it is run again."
+    return f"{waiting.reason} Built-in parts stand in. Run it again to get your run back."
 
 
 def show(lab: Lab, screen: Screen) -> None:

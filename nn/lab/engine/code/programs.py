@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from inspect import Parameter, signature
+from inspect import Parameter, isfunction, signature
 from typing import Any
 
 from nn import own
@@ -10,6 +10,7 @@ from nn.lab.engine.code.exercises import EXERCISES
 from nn.lab.settings.catalog import Source
 from nn.lab.settings.parts import Parts, Program
 from nn.own.calls import Function
+from nn.own.errors import FILE
 
 # The names that make a function a part, and what each is given.
 ARGUMENTS = {
@@ -50,7 +51,11 @@ def misfits_in(defined: Mapping[str, Any]) -> list[str]:
 
 
 def _functions_in(defined: Mapping[str, Any]) -> dict[str, Function]:
-    return {name: defined[name] for name in ARGUMENTS if callable(defined.get(name))}
+    """Not one that came with an import, as pyplot's step may."""
+    named = {name: defined[name] for name in ARGUMENTS if callable(defined.get(name))}
+    return {
+        name: f for name, f in named.items() if not isfunction(f) or f.__code__.co_filename == FILE
+    }
 
 
 def _takes(function: Function, arguments: tuple[str, ...]) -> bool:
@@ -65,6 +70,8 @@ def _takes(function: Function, arguments: tuple[str, ...]) -> bool:
 
 def _suggested_rate(step: Function) -> float | None:
     """The default of its third argument."""
+    if not isfunction(step):
+        return None
     third: list[Parameter] = list(signature(step).parameters.values())[2:3]
     rate = third[0].default if third else None
     return float(rate) if isinstance(rate, int | float) and 1e-6 <= rate <= 100 else None

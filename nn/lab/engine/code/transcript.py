@@ -9,7 +9,8 @@ from nn.lab.state import Block
 
 _HEAD, _TAIL = 8000, 4000  # characters that are kept of a long text
 _MOST_BLOCKS, _MOST_FIGURES = 40, 8
-_ECHO_EVERY = 0.2  # seconds
+_ECHOED_AT_ONCE = 50  # lines; after those, only every so many seconds
+_ECHO_EVERY = 0.2
 
 
 class Transcript(io.TextIOBase):
@@ -18,7 +19,7 @@ class Transcript(io.TextIOBase):
     def __init__(self, echo: Callable[[str], None]) -> None:
         self._blocks: list[Block] = []
         self._head = self._tail = ""
-        self._length = self._left_out = 0
+        self._length = self._lines = self._left_out = 0
         self._echo, self._echoed_at = echo, time.perf_counter()
 
     def write(self, text: str) -> int:
@@ -28,9 +29,14 @@ class Transcript(io.TextIOBase):
         self._length += len(text)
         if len(self._tail) > 2 * _TAIL:
             self._tail = self._tail[-_TAIL:]
-        if time.perf_counter() > self._echoed_at + _ECHO_EVERY:
-            self._echo(self._text())
-            self._echoed_at = time.perf_counter()
+        if text.endswith("\n"):
+            self._lines += 1
+            if (
+                self._lines <= _ECHOED_AT_ONCE
+                or time.perf_counter() > self._echoed_at + _ECHO_EVERY
+            ):
+                self._echo(self._text())
+                self._echoed_at = time.perf_counter()
         return len(text)
 
     def add(self, kind: str, text: str) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from nn.lab.addresses import exercise_in_view
 from nn.lab.context import Lab, passing
 from nn.lab.features.tabs.python import output, script
 from nn.lab.features.tabs.python.actions import on_check, on_resume, on_run, on_train
@@ -39,13 +40,12 @@ def show(lab: Lab, screen: Screen) -> None:
         name, start = page, script.shown(lab)
     else:
         name, start = page, lab.memo("page", page, (_PAGES / f"{page}.txt").read_text)
-    is_exercise = page in EXERCISE_PAGES
+    exercise = exercise_in_view(lab.state)
     put("code", data_page=name, data_start=start)
     put("code-page", value=page)
     put(f"code-page-{GIVEN}", hidden=given is None, disabled=given is None)
     put("code-given", hidden=page != GIVEN)
-    put("panel-python", data_kind="exercise" if is_exercise else page)
     put("run-code", data_arg=page)
     for element in ("check-code", "train-code"):
-        put(element, hidden=not is_exercise, data_arg=page)
+        put(element, hidden=not exercise, data_arg=exercise)
     output.show(lab, screen)

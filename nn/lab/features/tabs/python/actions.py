@@ -5,16 +5,16 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from nn.lab.addresses import opened_run
+from nn.lab.addresses import exercise_in_view, opened_run
 from nn.lab.context import Lab
-from nn.lab.engine.code import programs
+from nn.lab.engine.code import names, programs
 from nn.lab.engine.code.attempts import Attempt, attempted
 from nn.lab.engine.code.exercises import EXERCISES
 from nn.lab.engine.code.exercises.checking import Verdict, checked
 from nn.lab.engine.jobs import Job, RefusalError
 from nn.lab.engine.sources import fetched_dataset
 from nn.lab.features.tabs.python import choosing, output, script
-from nn.lab.settings.page_catalog import EXERCISE_PAGES, GIVEN, MOST_CODE
+from nn.lab.settings.page_catalog import MOST_CODE
 from nn.lab.settings.parts import Program
 from nn.lab.state import Block, Output, State
 from nn.lab.transitions import paused, selected, with_tab
@@ -24,13 +24,12 @@ T = TypeVar("T")
 
 
 def on_run(lab: Lab, page: str, source: str) -> Job[State]:
-    if page in EXERCISE_PAGES or (page == "experiment" and source == script.shown(lab)):
+    program, waiting = Program(source, exercise_in_view(lab.state)), lab.state.waiting
+    is_experiment = page == "experiment" and source == script.shown(lab)
+    if (program.exercise or is_experiment) and not (waiting and waiting.program == program):
         attempt = yield from _attempted(lab, source, lambda _: None)
         return _showing(paused(lab), source, attempt, [] if attempt.blocks else [_SILENT])
-    given = lab.state.given
-    return (
-        yield from _using(lab, Program(source, given.exercise if given and page == GIVEN else ""))
-    )
+    return (yield from _using(lab, program))
 
 
 def on_resume(lab: Lab, *_: str) -> Job[State]:
@@ -72,10 +71,13 @@ def _said_of(verdict: Verdict | None) -> list[Block]:
     ]
 
 
-def _attempted(lab: Lab, source: str, then: Callable[[dict[str, Any]], T]) -> Job[Attempt[T]]:
+def require_short(source: str) -> None:
     if len(source) > MOST_CODE:
-        raise RefusalError(f"The code is too long to run: the limit is {MOST_CODE:,} characters.")
-    lab.sources.may_run_code = True
+        raise RefusalError(f"The code is too long: the limit is {MOST_CODE:,} characters.")
+
+
+def _attempted(lab: Lab, source: str, then: Callable[[dict[str, Any]], T]) -> Job[Attempt[T]]:
+    require_short(source)
     return (yield from attempted(source, lab.run, lab.sources.uploads, then))
 
 
@@ -90,6 +92,7 @@ def _using(lab: Lab, program: Program) -> Job[State]:
         parts, misfits = programs.parts_in(defined, program), programs.misfits_in(defined)
         if not parts:
             return state, misfits
+        names.require_standing_alone(program.source)
         lab.sources.keep_parts(program, parts)
         if waiting and is_awaited:
             return choosing.resumed(lab, state, waiting), [*misfits, "The run is using this code."]

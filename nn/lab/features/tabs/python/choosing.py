@@ -77,7 +77,7 @@ def _try_out(lab: Lab, state: State) -> None:
 
 def in_use_text(parts: Parts, program: Program) -> str:
     if program.exercise:
-        return "Your code is training the network."
+        return "The network now trains with your code."
     named = {
         "dataset": parts.source,
         "features": parts.features,

@@ -1,13 +1,13 @@
 """Taking the code away: as a script, as a notebook, or the experiment for PyTorch."""
 
-import ast
 import json
-import re
 
 from nn.lab.context import Download, Lab, Outcome
+from nn.lab.engine.code import names
 from nn.lab.engine.code.attempts import file_name
 from nn.lab.engine.jobs import RefusalError, data_file
 from nn.lab.features.tabs.python import script
+from nn.lab.features.tabs.python.actions import require_short
 from nn.lab.features.tabs.python.torch_script import torch_training_script
 from nn.lab.transitions import paused
 
@@ -17,6 +17,7 @@ _IMPORTS = {"np": "import numpy as np", "nn": "import nn"}  # that the page make
 
 def on_download(lab: Lab, kind: str, source: str) -> Outcome:
     """Of the text in the editor, but for PyTorch."""
+    require_short(source)  # or the editor has sent only the beginning
     if lab.is_moving:  # the script was held still, and is not of this epoch
         raise RefusalError("Pause first, so that the code is of the network on screen.")
     if kind == "torch":
@@ -38,25 +39,19 @@ def _cells(lab: Lab, source: str) -> list[str]:
     """Code that leans on the page's names gets the lines that make them."""
     if source == script.shown(lab):
         return script.sections(lab)
-    used = _free_names(source)
-    if not used & {"net", "X", "y", "X_test", "y_test", "update"}:
+    used = _borrowed(source)
+    if not used & names.OF_THE_RUN:
         return [*(line for name, line in _IMPORTS.items() if name in used), source.strip()]
     tests = "X_test, y_test = problem.test.inputs, problem.test.targets"
     update = "update = None  # only the page has it"
     return [_IMPORTS["np"], *script.sections(lab), f"{tests}\n{update}", source.strip()]
 
 
-def _free_names(source: str) -> set[str]:
-    """Those that it reads and never binds."""
+def _borrowed(source: str) -> set[str]:
     try:
-        nodes = list(ast.walk(ast.parse(source)))
-    except (SyntaxError, ValueError):
-        return set(re.findall(r"\b(np|nn)\.", source))
-    names = [node for node in nodes if isinstance(node, ast.Name)]
-    bound = {name.id for name in names if isinstance(name.ctx, ast.Store)}
-    bound |= {node.arg for node in nodes if isinstance(node, ast.arg)}
-    bound |= {node.asname or node.name for node in nodes if isinstance(node, ast.alias)}
-    return {name.id for name in names} - bound
+        return {name for _, borrowed in names.borrowed_by(source) for name in borrowed}
+    except (SyntaxError, ValueError):  # it is saved as it is, to be mended elsewhere
+        return set()
 
 
 def _notebook(cells: list[str]) -> bytes:

@@ -5,11 +5,13 @@ Users' words enter it through `repr` alone, so they are always string literals.
 
 from collections.abc import Iterator
 from dataclasses import fields
+from textwrap import indent
 
 from nn.data import guess_plan
 from nn.data.tables import Options
 from nn.lab.context import Lab
 from nn.lab.engine import build
+from nn.lab.engine.code import names
 from nn.lab.engine.code.attempts import file_name
 from nn.lab.features.tabs.python import script_training
 from nn.lab.features.tabs.python.script_text import call, listing
@@ -29,18 +31,24 @@ def shown(lab: Lab) -> str:
 def sections(lab: Lab) -> list[str]:
     if lab.is_table_pending or lab.problem.dataset.obstacle:
         return ["# There are no rows to learn from yet."]
-    program, uses_code = lab.state.program, lab.run.start.uses_code
-    imports = ["import numpy as np"] if uses_code else []
-    imports += ["import nn", *(["from nn import own"] if uses_code else [])]
-    parts = [
-        imports,
-        ["np.random.seed(0)", "", program.source.strip(), ""] if program and uses_code else [],
-        [*_data(lab), *_problem(lab)],
-        [*_network(lab)],
-        [*script_training.lines(lab)],
-        [*_scores(lab)],
-    ]
-    return ["\n".join(lines) for lines in parts if lines]
+    ours = [[*_data(lab), *_problem(lab)], _network(lab), script_training.lines(lab), _scores(lab)]
+    made, program = ["\n".join(lines) for lines in ours], lab.state.program
+    if not (program and lab.run.start.uses_code):
+        return ["import nn", *made]
+    theirs = names.without_looking(program.source)
+    if names.bound_in(theirs) & names.bound_in("\n".join(made)) - {"loss"}:
+        made = [_in_a_function("\n\n".join(made), has_loss=lab.run.start.loss == CODED)]
+    imports = "import numpy as np\nimport nn\nfrom nn import own"
+    return [imports, f"np.random.seed(0)\n\n{theirs}\n", *made]
+
+
+def _in_a_function(code: str, has_loss: bool) -> str:
+    """So that its names leave the user's alone."""
+    body, loss = (
+        indent(code.replace("    global ", "    nonlocal "), "    "),
+        "loss" if has_loss else "",
+    )
+    return f"def experiment({loss}):\n{body}\n\n\nexperiment({loss})"
 
 
 def _data(lab: Lab) -> Iterator[str]:
@@ -65,16 +73,16 @@ def _table(lab: Lab) -> Iterator[str]:
     own, table = lab.state.table, lab.table
     assert own is not None and own.plan is not None and table is not None  # noqa: PT018
     plan, guessed, options = own.plan, guess_plan(table, own.plan.target), own.options
-    names = [each.name for each in fields(Options)]
+    keys = [each.name for each in fields(Options)]
     given = {
-        n: repr(getattr(options, n)) for n in names if getattr(options, n) != getattr(Options, n)
+        n: repr(getattr(options, n)) for n in keys if getattr(options, n) != getattr(Options, n)
     }
     yield call("table = nn.read_table", repr(file_name(own.file)), **given)
     yield f"plan = nn.data.guess_plan(table, target={plan.target})"
     for index, (role, guess) in enumerate(zip(plan.roles, guessed.roles, strict=True)):
         if role != guess:
             yield f"plan = plan.with_role({index}, {role!r})"
-    keys = ("classify", "order", "whole_percents")
+    keys = ["classify", "order", "whole_percents"]
     if others := {k: getattr(plan, k) for k in keys if getattr(plan, k) != getattr(guessed, k)}:
         yield "from dataclasses import replace"
         yield call("plan = replace", "plan", **others)
