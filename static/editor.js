@@ -41,6 +41,7 @@ function describe() {
   const follows = page === "experiment";
   let text = follows ? "It follows the controls, until you edit it." : "";
   if (isEdited) text = follows ? "Edited, so it no longer follows the controls." : "Kept on this device.";
+  if (isEdited && page.startsWith("given")) text += " The same file or link brings your edits back.";
   element("code-kept").textContent = unstored.has(page) ? "This browser will not keep it: download it." : text;
 }
 
@@ -64,7 +65,7 @@ function run() {
 const extensions = [
   Prec.highest(keymap.of([{ key: "Mod-Enter", run }, { key: "Shift-Enter", run }, indentWithTab])),
   basicSetup,
-  python(),
+  python().language, // without its completions, which take the Enter that was to end a line
   EditorView.lineWrapping,
   indentUnit.of("    "),
   EditorView.contentAttributes.of({ "aria-label": "Python code", tabindex: "0" }),

@@ -56,6 +56,9 @@ def shaped(
     array = numbers(function, value, what)
     if array.shape != shape:
         hint = "That is the transpose." if array.shape == shape[::-1] else ""
+        if not array.shape:
+            hint = "Does a sum or a mean lack its axis=, or should a * be @?"
+            raise fault(function, f"gave one number for {what}, not the shape {shape}.", hint)
         raise fault(function, f"gave the shape {array.shape} for {what}, not {shape}.", hint)
     if np.isfinite(array).all():
         return array

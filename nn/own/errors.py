@@ -13,12 +13,19 @@ _HINTS = {
     "matmul|not aligned": "In a @ b, the columns of a must match the rows of b. Is a .T missing?",
     "broadcast": "For +, −, * and /, shapes must match from the right, or be 1 there. A matrix "
     "product is @, and keepdims=True keeps a summed axis.",
-    "truth value of an array": "An if cannot test a whole array. Use np.where(test, a, b), or "
-    "np.maximum.",
+    "truth value of an array": "An if tests one number, not a whole array. For a weighted sum, "
+    "write w @ x and not w * x. To choose for each number, use np.where(test, a, b).",
     "only (0-dim|size-1|length-1)": "That function takes one number. NumPy's takes an array: "
     "np.exp and not math.exp.",
     "'NoneType'": "Something is None. Does a function lack its return?",
-    "'ellipsis'": "A ... is still waiting to be filled in.",
+    "bitwise_xor|for \\^": "A power is ** in Python, as in x**2.",
+    "invalid character": "Python's signs are those of the keyboard: * for ×, - for − and ** for ².",
+    "(float|int|array)\\d*' object is not callable": "Is a * missing before a bracket?",
+    "only integer scalar arrays": "np.max finds the largest of one array. For the larger of two, "
+    "use np.maximum(a, b).",
+    "name 'plt' is": "Begin with: import matplotlib.pyplot as plt",
+    "name '(tanh|exp|log|sqrt|sin|cos|dot|mean|maximum|pi)' is": "Put np. before it, for NumPy's.",
+    "ellipsis": "A ... is still waiting to be filled in.",
     "No module named": "The page has NumPy, Matplotlib, nn and the standard library.",
     "read-only": "A network never changes. Work on a .copy() of its array.",
     "recursion depth": "A function keeps calling itself.",
@@ -49,7 +56,9 @@ class StoppedError(CodeError):
 def explained(error: BaseException, file: str = FILE) -> CodeError:
     """By the last line of `file` that it passed through."""
     if isinstance(error, SyntaxError) and error.filename == file:
-        return CodeError(f"{type(error).__name__}: {error.msg}", error.lineno or 0)
+        return CodeError(
+            f"{type(error).__name__}: {error.msg}", error.lineno or 0, _hint(error.msg)
+        )
     frames = traceback.walk_tb(error.__traceback__)
     frame, line = next(
         ((f, line) for f, line in reversed(list(frames)) if f.f_code.co_filename == file), (None, 0)
@@ -60,12 +69,16 @@ def explained(error: BaseException, file: str = FILE) -> CodeError:
         return StoppedError("Stopped.", line)
     # This has Python's own "Did you mean".
     text = "".join(traceback.TracebackException.from_exception(error).format_exception_only())
-    hint = next((hint for words, hint in _HINTS.items() if re.search(words, text)), "")
-    if frame and re.search("shape|dimension|axis", text):
+    hint = _hint(text)
+    if frame and re.search("shape|dimension|axis|truth value", text):
         hint = f"{_shapes_in(frame, line)} {hint}".strip()
     if "matmul" in text:  # NumPy's own words are about gufunc signatures
         text = "ValueError: these shapes do not fit in a matrix product"
     return CodeError(text.strip(), line, hint)
+
+
+def _hint(text: str) -> str:
+    return next((hint for words, hint in _HINTS.items() if re.search(words, text)), "")
 
 
 def _shapes_in(frame: FrameType, line: int) -> str:

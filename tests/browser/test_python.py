@@ -34,7 +34,7 @@ def test_the_editor_comes_late_and_keeps_what_is_typed_until_it_is_cleared(new_t
     assert f"test: loss {lab.train().number('test-loss'):.4g}" in run(lab, code_of(lab))
     enter(lab.select("code-page", "activation"), "")
     lab.page.keyboard.press("Backspace")
-    lab.page.keyboard.type("def activation(z):\nreturn z / 2")
+    lab.page.keyboard.type("def activation(z):\nhalf = 0.5 * z\nreturn half", delay=40)
     lab.page.keyboard.press("Control+Enter")
     expect(lab["code-output"]).to_contain_text("now uses your activation")
     lab.page.keyboard.press("Escape")

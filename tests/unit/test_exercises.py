@@ -6,7 +6,7 @@ import re
 import numpy as np
 import pytest
 from solutions import RIGHT, SLIPS
-from visit import Visit
+from visit import File, Visit
 
 from nn.lab.engine.code.exercises import EXERCISES
 from nn.lab.features.tabs.steps import current_stage, source
@@ -14,7 +14,7 @@ from nn.lab.settings.page_catalog import EXERCISE_PAGES
 
 # What the page must train as, given a right solution.
 BUILT_IN = {
-    "perceptron": "dataset=moons&model=perceptron",
+    "perceptron": "dataset=blobs&model=perceptron",
     "forward": "dataset=iris&output=sigmoid",
     "softmax": "dataset=iris",
     "backprop": "dataset=moons",
@@ -58,8 +58,24 @@ def test_a_slip_is_named(page, old, new, said):
 @pytest.mark.parametrize("page", RIGHT)
 def test_the_starting_code_says_what_is_to_be_filled_in(page, action):
     visit = Visit().do("tab", "python").do("python.page", "", page)
-    assert "filled in" in visit.run(visit.starting_code, page, action).output
+    lines = visit.starting_code.split("\n")
+    first = next(n for n, line in enumerate(lines, 1) if re.search(r"(=|return) \.\.\.", line))
+    output = visit.run(visit.starting_code, page, action).output
+    assert output.startswith(f"Line {first}: This ... is still to be filled in")
     assert (visit.state, visit.lab.state.program) == ("ready", None)
+
+
+def test_a_right_perceptron_rule_is_first_shown_on_data_that_it_can_learn():
+    rule = RIGHT["perceptron"][0]
+    assert Visit().run(rule, "perceptron", "train").number("train-loss") == 0
+    picked = Visit("dataset=moons&model=perceptron").run(rule, "perceptron", "train")
+    assert picked.lab.settings.dataset == "moons"
+
+
+def test_a_downloaded_exercise_can_be_opened_and_checked():
+    visit = Visit().do("upload", "", File(RIGHT["adam"][0], "my_adam (1).py"))
+    assert visit.do("python.check", "adam", visit.starting_code).output.startswith("Right")
+    assert not visit.elements["check-code"]["hidden"]
 
 
 def test_a_wrong_solution_trains_too_and_no_setting_is_blamed():

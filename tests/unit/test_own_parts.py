@@ -281,3 +281,36 @@ def test_a_shared_draft_of_an_exercise_can_be_checked():
         Visit().do("python.page", "", "adam").do("draft", "", "def step(g, m, r): return r * g")
     )
     assert Visit(author.share()).elements["check-code"]["data-arg"] == "adam"
+
+
+@pytest.mark.parametrize(
+    ("source", "said"),
+    [
+        ("X^2", "A power is **"),
+        ("tanh(X)", "Put np. before it"),
+        ("plt.plot(y)", "import matplotlib.pyplot as plt"),
+        ("2 × 3", "* for ×"),
+        ("rate = 0.1\nrate(1 - 0)", "Is a * missing"),
+        ("np.max(0, X)", "np.maximum(a, b)"),
+        ("w = X[0]\n1 if w * w > 0 else 0", "Here w is (2,). An if tests one number"),
+        ("def activation(z): return z.mean()", "gave one number"),
+        ("def relu(z): return z", "Name the function activation"),
+    ],
+)
+def test_a_beginners_slip_has_a_hint(source, said):
+    assert said in Visit(MOONS).run(source, "activation").output
+
+
+def test_a_part_that_gives_way_and_a_draft_that_is_not_shared_are_named():
+    visit = Visit(MOONS).run(SOFTSIGN).run("def features(X): return X**2")
+    assert "no longer uses your activation" in visit.output
+    visit.share()
+    assert visit.elements["share-other-code"]["hidden"]
+    visit.do("draft", "", "print(1)").share()
+    assert not visit.elements["share-other-code"]["hidden"]
+
+
+def test_undo_brings_back_the_file_before_and_a_notebook_is_refused_as_one():
+    visit = Visit().do("upload", "", File("a = 1", "a.py")).do("upload", "", File("b", "b.py"))
+    assert visit.do("undo").starting_code == "a = 1"
+    assert "notebook" in visit.do("upload", "", File("{}", "a.ipynb")).message

@@ -23,7 +23,7 @@ def test_after_any_actions_undo_redo_and_a_reload_give_the_screen_as_it_was(seed
         action, before, depth, work = act_at_random(visit, chance)
         after = screen_of(visit)
         if len(visit.session.workspace.ledger.past) > depth:
-            steps.append((depth, before))
+            steps.append((depth, before, work))
             assert visit.do("undo").screen() == before, action
             assert visit.do("redo").screen() == after, action
         else:  # what is no step has changed no work
@@ -31,10 +31,14 @@ def test_after_any_actions_undo_redo_and_a_reload_give_the_screen_as_it_was(seed
         if chance.random() < 0.3:
             assert visit.reload().screen() == after, action
     assert len(steps) > 10
-    for depth, before in reversed(steps):
+    for depth, before, work in reversed(steps):
         while len(visit.session.workspace.ledger.past) > depth:
             visit.do("undo")
-        assert visit.screen() == before
+        if (waiting := visit.lab.state.waiting) and not work.waiting:  # Undo runs no code
+            assert (waiting.program, waiting.choices) == (work.program, work.choices)
+            assert (waiting.changes, waiting.seen) == (work.changes, work.seen)
+        else:
+            assert visit.screen() == before
 
 
 @pytest.mark.parametrize("link", ["optimizer=adam", "optimizer=lagged", "model=perceptron"])

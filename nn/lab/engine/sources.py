@@ -86,9 +86,7 @@ class Sources:
         self._sources: dict[OwnTable | BareModel, Source] = {}
         self._problem: tuple[str, Problem] | None = None
         self._parts: dict[Program, Parts] = {}
-        self.may_run_code = (
-            False  # once, unasked: that of the state which a calm reload comes back to
-        )
+        self.may_run_code = False  # unasked and once: that which a calm reload comes back to
 
     def admit(self, upload: Upload) -> KeptFile:
         file = KeptFile(secrets.token_hex(6), upload.name, upload.size)

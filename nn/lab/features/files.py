@@ -35,7 +35,7 @@ def on_paste(lab: Lab, _: str, upload: Upload) -> Job[State | Outcome]:
 
 
 def on_upload(lab: Lab, _: str, upload: Upload) -> Job[State | Outcome]:
-    if upload.name.lower().endswith(".py"):
+    if upload.name.lower().endswith((".py", ".ipynb")):
         return own_code.with_file(lab, upload)
     return (yield from _opening(lab, upload, Options()))
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from nn.lab.context import Lab
 from nn.lab.engine.jobs import RefusalError, Upload
-from nn.lab.settings.page_catalog import GIVEN, MOST_CODE
+from nn.lab.settings.page_catalog import EXERCISE_PAGES, GIVEN, MOST_CODE
 from nn.lab.settings.parts import Program
 from nn.lab.state import State
 from nn.lab.transitions import with_given, with_tab
@@ -16,12 +16,16 @@ def on_given(lab: Lab, *_: str) -> State:
 
 
 def with_file(lab: Lab, upload: Upload) -> State:
+    """An exercise is known by the name that it was downloaded under."""
+    if upload.name.lower().endswith(".ipynb"):
+        raise RefusalError("A notebook cannot be opened here. Paste its code into the Python tab.")
     if upload.size > MOST_CODE:
         raise RefusalError(f"That file is too long. Code can have {MOST_CODE:,} characters.")
     source = upload.read().decode("utf-8-sig", errors="replace")
     waiting = lab.state.waiting  # a link's would have no code on show any more
     state = replace(lab.state, waiting=None) if waiting and waiting.link else lab.state
-    return with_given(state, Program(source.replace("\r\n", "\n")))
+    exercise = next((name for name in EXERCISE_PAGES if upload.name.startswith(f"my_{name}")), "")
+    return with_given(state, Program(source.replace("\r\n", "\n"), exercise))
 
 
 def waiting_message(lab: Lab) -> str:

@@ -11,15 +11,16 @@ EXERCISE_PAGES = {
     "momentum": "Momentum",
     "adam": "Adam",
 }
+PART_PAGES = {  # and the function that each is for
+    "activation": "activation",
+    "loss": "loss",
+    "optimizer": "step",
+    "features": "features",
+    "dataset": "dataset",
+}
 PAGE_GROUPS = {
     "": {"experiment": "This experiment", "look": "Look around", GIVEN: "Someone else’s code"},
-    "Your own": {
-        "activation": "Your activation",
-        "loss": "Your loss",
-        "optimizer": "Your optimizer",
-        "features": "Your features",
-        "dataset": "Your dataset",
-    },
+    "Your own": {name: f"Your {name}" for name in PART_PAGES},
     "Build it yourself": {
         name: f"{number}. {title}" for number, (name, title) in enumerate(EXERCISE_PAGES.items(), 1)
     },

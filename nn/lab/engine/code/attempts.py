@@ -7,6 +7,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from nn.lab.engine import retracing
 from nn.lab.engine.code import host, running
+from nn.lab.engine.code.blanks import traced_to_blank
 from nn.lab.engine.code.transcript import Transcript
 from nn.lab.engine.jobs import Job, JobStatus, Upload, data_file, fetched, labelled, table_readers
 from nn.lab.engine.run import Run
@@ -65,7 +66,7 @@ def _once(
         with running.shown_in(transcript):
             result = then(defined)
     except CodeError as error:
-        return Attempt(transcript.blocks(), None, error)
+        return Attempt(transcript.blocks(), None, traced_to_blank(error, source))
     return Attempt(transcript.blocks(), result)
 
 

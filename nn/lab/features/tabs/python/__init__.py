@@ -8,7 +8,7 @@ from nn.lab.context import Lab, passing
 from nn.lab.features.tabs.python import output, script
 from nn.lab.features.tabs.python.actions import on_check, on_resume, on_run, on_train
 from nn.lab.features.tabs.python.downloads import on_download
-from nn.lab.settings.page_catalog import EXERCISE_PAGES, GIVEN
+from nn.lab.settings.page_catalog import GIVEN
 from nn.lab.state import Output, State
 from nn.lab.transitions import paused, selected, with_tab
 from nn.lab.ui.screen import Screen

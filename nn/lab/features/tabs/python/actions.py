@@ -14,7 +14,7 @@ from nn.lab.engine.code.exercises.checking import Verdict, checked
 from nn.lab.engine.jobs import Job, RefusalError
 from nn.lab.engine.sources import fetched_dataset
 from nn.lab.features.tabs.python import choosing, output, script
-from nn.lab.settings.page_catalog import MOST_CODE
+from nn.lab.settings.page_catalog import MOST_CODE, PART_PAGES
 from nn.lab.settings.parts import Program
 from nn.lab.state import Block, Output, State
 from nn.lab.transitions import paused, selected, with_tab
@@ -28,7 +28,7 @@ def on_run(lab: Lab, page: str, source: str) -> Job[State]:
     is_experiment = page == "experiment" and source == script.shown(lab)
     if (program.exercise or is_experiment) and not (waiting and waiting.program == program):
         attempt = yield from _attempted(lab, source, lambda _: None)
-        return _showing(paused(lab), source, attempt, [] if attempt.blocks else [_SILENT])
+        return _showing(paused(lab), source, attempt, [] if attempt.blocks else [_silence(lab)])
     return (yield from _using(lab, program))
 
 
@@ -56,7 +56,12 @@ def on_check(lab: Lab, page: str, source: str) -> Job[State]:
     return _showing(paused(lab), source, attempt, _said_of(attempt.result))
 
 
-_SILENT = Block("note", "It ran, and printed nothing.")
+def _silence(lab: Lab) -> Block:
+    if exercise_in_view(lab.state):
+        return Block("note", "It ran, and printed nothing. Press Check to test it.")
+    if name := PART_PAGES.get(lab.state.selection.page):
+        return Block("note", f"It ran, and defined no part. Name the function {name}.")
+    return Block("note", "It ran, and printed nothing.")
 
 
 def _said_of(verdict: Verdict | None) -> list[Block]:
@@ -97,14 +102,16 @@ def _using(lab: Lab, program: Program) -> Job[State]:
         if waiting and is_awaited:
             return choosing.resumed(lab, state, waiting), [*misfits, "The run is using this code."]
         chosen = choosing.with_parts(lab, state, program, parts)
-        return chosen, [*misfits, choosing.in_use_text(parts, program)]
+        return chosen, [*misfits, choosing.in_use_text(parts, program, lab.settings.parts)]
 
     attempt = yield from _attempted(lab, program.source, use)
     used, notes = attempt.result or (state, [])
     if waiting and waiting.link and used.program == program and is_awaited:
         used = yield from opened_run(lab, used, waiting.link)
     said = [Block("note", note) for note in notes]
-    return _showing(used, program.source, attempt, said or ([] if attempt.blocks else [_SILENT]))
+    if not (said or attempt.blocks):
+        said = [_silence(lab)]
+    return _showing(used, program.source, attempt, said)
 
 
 def _showing(state: State, source: str, attempt: Attempt[Any], after: Iterable[Block]) -> State:

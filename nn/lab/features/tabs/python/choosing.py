@@ -9,6 +9,7 @@ import numpy as np
 import nn
 from nn.lab.context import Lab
 from nn.lab.engine.run import Run
+from nn.lab.settings.catalog import OWN
 from nn.lab.settings.declarations import Settings
 from nn.lab.settings.parts import CODED, Parts, Program, coded_keys
 from nn.lab.settings.suggestions import choose
@@ -50,7 +51,9 @@ def _wanted(now: Settings, parts: Parts, program: Program) -> dict[str, Any]:
     if parts.features:
         wanted["own_features"] = True
     if parts.trainer and parts.trainer.is_rule:
-        wanted |= {} if now.source.classes == 2 and now.dataset != "drawn" else {"dataset": "blobs"}
+        # A right rule must be seen to work, so other data stays only if it was picked for one.
+        is_picked = now.dataset == OWN or (now.is_perceptron and now.dataset != "drawn")
+        wanted |= {} if is_picked and now.source.classes == 2 else {"dataset": "blobs"}
         wanted |= {"model": "perceptron", "rule": "perceptron", "bias": "all"}
         return wanted | {"own_gradients": True}
     if program.exercise and not parts.step and now.source.regression:
@@ -75,9 +78,16 @@ def _try_out(lab: Lab, state: State) -> None:
             next(run.updates())
 
 
-def in_use_text(parts: Parts, program: Program) -> str:
-    if program.exercise:
-        return "The network now trains with your code."
+def in_use_text(parts: Parts, program: Program, before: Parts) -> str:
+    text = "The network now trains with your code."
+    if not program.exercise:
+        text = f"The network now uses your {_listed(_kinds(parts))}. Press Train."
+    if dropped := [kind for kind in _kinds(before) if kind not in _kinds(parts)]:
+        return f"{text} It no longer uses your {_listed(dropped)}: a run takes one page’s parts."
+    return text
+
+
+def _kinds(parts: Parts) -> list[str]:
     named = {
         "dataset": parts.source,
         "features": parts.features,
@@ -85,6 +95,9 @@ def in_use_text(parts: Parts, program: Program) -> str:
         "loss": parts.loss,
         "optimizer": parts.step,
     }
-    *others, last = (name for name, part in named.items() if part is not None)
-    listed = f"{', '.join(others)} and {last}" if others else last
-    return f"The network now uses your {listed}. Press Train."
+    return [name for name, part in named.items() if part is not None]
+
+
+def _listed(names: list[str]) -> str:
+    *others, last = names
+    return f"{', '.join(others)} and {last}" if others else last
