@@ -19,6 +19,9 @@ UNUSED = """
 : imaplib pickletools optparse configparser statistics tomllib bdb pstats smtplib trace ftplib cmd
 : modulefinder tracemalloc wave socketserver compileall profile symtable zoneinfo sqlite3 fileinput
 : poplib runpy pyclbr tabnanny timeit zipapp netrc cProfile shelve py_compile getopt pty sched
+: tarfile filecmp rlcompleter pyodide/console concurrent/interpreters concurrent/futures/process
+asyncio/: windows_* proactor_events tools __main__
+ctypes/: macholib _aix wintypes
 email/: [a-z]* _[a-z]*
 urllib/: request robotparser response
 logging/: config handlers
@@ -32,7 +35,7 @@ matplotlib/: _qhull _tri pyplot pylab testing sphinxext animation _animation_dat
 matplotlib/backends/: *tk* *qt* qt* *gtk* *wx* *cairo *macosx *pdf* *_ps *pgf *webagg* *nbagg web*
 matplotlib/backends/: *pyodide* *html5* *template
 matplotlib/mpl-data/: sample_data images stylelib plot_directive fonts/afm fonts/pdfcorefonts
-matplotlib/mpl-data/fonts/ttf/: STIX* cm* DejaVuSans[-MD]* DejaVuSerif*
+matplotlib/mpl-data/fonts/ttf/: STIX* cm* DejaVuSans[-MD]* DejaVuSerif* Humor*
 : mpl_toolkits
 PIL/: _imagingft _webp _imagingcms _imagingtk _imagingmorph _imagingmath *Parser *FontFile ImageFont
 PIL/: [A-OQ-Z]*Plugin P[a-mo-z]*Plugin ImageDraw* ImageCms ImageTk ImageQt ImageShow ImageWin Jpeg*
