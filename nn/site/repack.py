@@ -19,7 +19,7 @@ UNUSED = """
 : imaplib pickletools optparse configparser statistics tomllib bdb pstats smtplib trace ftplib cmd
 : modulefinder tracemalloc wave socketserver compileall profile symtable zoneinfo sqlite3 fileinput
 : poplib runpy pyclbr tabnanny timeit zipapp netrc cProfile shelve py_compile getopt pty sched
-: tarfile filecmp rlcompleter pyodide/console concurrent/interpreters concurrent/futures/process
+: filecmp rlcompleter pyodide/console concurrent/interpreters concurrent/futures/process
 asyncio/: windows_* proactor_events tools __main__
 ctypes/: macholib _aix wintypes
 email/: [a-z]* _[a-z]*
