@@ -112,7 +112,11 @@ def test_it_trains_exports_shares_and_then_works_with_the_server_gone(
     tab.evaluate("() => document.getElementById('run-code').click()")
     tab.until("document.body.hasAttribute('data-stuck')")
     tab.until("document.getElementById('code-live').textContent === 'False\\n'")
-    assert "Line 3: Stopped" in tab.click("stop-code").read("code-output", "textContent")
+    epoch = tab.number("epoch")
+    # Python hears Stop, or else its worker is replaced. Either way the loop ends, and work goes on.
+    tab.click("stop-code").until("!document.body.hasAttribute('data-stuck')")
+    assert tab.rest().click("step").number("epoch") == epoch + 1
+    assert tab.read("code", "text") == code
     assert tab.evaluate("() => complaints") == []
 
 

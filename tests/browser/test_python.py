@@ -93,7 +93,12 @@ def test_stop_ends_python_at_its_line(lab, source):
     workers = lab.page.workers
     enter(lab, source)["run-code"].click()
     expect(lab["stop-stuck"]).to_be_visible()
-    assert "Line 1: Stopped." in lab.click("stop-code")["code-output"].inner_text()
+    # The page cuts off a worker that is slow to hear Stop, as any may be on a busy machine.
+    lab.page.evaluate("() => { window.clock = Date.now; const t = clock(); Date.now = () => t }")
+    try:
+        expect(lab.click("stop-code")["code-output"]).to_contain_text("Line 1: Stopped.")
+    finally:
+        lab.page.evaluate("() => { Date.now = clock }")
     assert (lab.number("epoch"), lab.page.workers) == (3, workers)
 
 
