@@ -113,8 +113,11 @@ def test_it_trains_exports_shares_and_then_works_with_the_server_gone(
     tab.until("document.body.hasAttribute('data-stuck')")
     tab.until("document.getElementById('code-live').textContent === 'False\\n'")
     epoch = tab.number("epoch")
-    # Python hears Stop, or else its worker is replaced. Either way the loop ends, and work goes on.
-    tab.click("stop-code").until("!document.body.hasAttribute('data-stuck')")
+    # The page cuts off a worker that is slow to hear Stop, as any may be on a busy machine.
+    tab.evaluate("() => { window.clock = Date.now; const t = clock(); Date.now = () => t }")
+    tab.click("stop-code").until("document.getElementById('code-result').textContent")
+    tab.evaluate("() => { Date.now = clock }")
+    assert "Line 3: Stopped" in tab.read("code-output", "textContent")
     assert tab.rest().click("step").number("epoch") == epoch + 1
     assert tab.read("code", "text") == code
     assert tab.evaluate("() => complaints") == []
