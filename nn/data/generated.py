@@ -67,6 +67,13 @@ def blobs(size: int = 400, noise: float = 0.18, seed: int = 0) -> Dataset:
     return _scattered(lambda c, _u, _v: (4.6 * c - 2.3, 4.6 * c - 2.3), 2, size, noise, seed)
 
 
+def rare(size: int = 1000, noise: float = 0.3, seed: int = 0) -> Dataset:
+    """Two clouds that overlap, with one point in twenty in the second."""
+    classes = (np.arange(size) >= size - max(size // 20, 2)).astype(np.float64)
+    points = np.random.default_rng(seed).normal(0, noise * RADIUS, (size, 2))
+    return Dataset(points + (1.7 * classes - 0.5)[:, None], classes, LETTERS[:2], bounds=BOUNDS)
+
+
 def circles(size: int = 400, noise: float = 0.04, seed: int = 0) -> Dataset:
     def shape(c: Array, u: Array, v: Array) -> tuple[Array, Array]:
         return _polar(np.where(c == 1, 2.2 * np.sqrt(u), 3.7 + 1.3 * u), v)

@@ -68,6 +68,10 @@ _GATES = {
 }  # fmt: skip
 _SHAPES = {
     "blobs": _made("Blobs", "Two clouds", generated.blobs, layers=(3,), rate=0.003, epochs=40),
+    "rare": _made(
+        "Rare", "One point in twenty is B", generated.rare, 60,
+        layers=(3,), batch=20, epochs=40,
+    ),
     "circles": _made("Circles", "A disc inside a ring", generated.circles, layers=(6,), rate=0.005),
     "moons": _made("Moons", "Two interlocking arcs", generated.moons, layers=(6, 4), rate=0.005),
     "quadrants": _made(
