@@ -10,7 +10,7 @@ import numpy as np
 
 from nn.arrays import Array
 from nn.data.text import number_text
-from nn.lab.features.tabs.steps.case import Case
+from nn.lab.engine.worked_case import Case
 from nn.lab.features.tabs.steps.source import Excerpt
 from nn.lab.settings.changes import Parameter
 from nn.lab.ui.markup import Content, Html, html, tag

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import nn
 from nn.lab.context import Command, Lab, Outcome, passing
-from nn.lab.features.tabs.steps import backwards, case, forwards
+from nn.lab.engine import worked_case
+from nn.lab.features.tabs.steps import backwards, forwards
 from nn.lab.features.tabs.steps.notation import Stage, Writer
 from nn.lab.features.tabs.steps.source import excerpts_html
 from nn.lab.features.tips import show_tip
@@ -101,9 +102,9 @@ def _working(lab: Lab) -> _Working | str:
     return _Working(writer, stages, min(selection.stage, len(stages) - 1))
 
 
-def _case(lab: Lab) -> case.Case | str:
+def _case(lab: Lab) -> worked_case.Case | str:
     if worksheet := lab.settings.worksheet:
-        return case.nth_of(worksheet, lab.settings.updates)
+        return worked_case.nth_of(worksheet, lab.settings.updates)
     if obstacle := lab.problem.dataset.obstacle:
         return f"{obstacle}."
     if lab.run.is_batch_in_pieces:
@@ -112,7 +113,7 @@ def _case(lab: Lab) -> case.Case | str:
             f"to {lab.run.largest_whole_batch:,} or less."
         )
     try:
-        return case.next_of(lab.run)
+        return worked_case.next_of(lab.run)
     except nn.DivergedError:
         return "The next update would make the weights run away. Reset, and lower the rate."
 
