@@ -16,7 +16,8 @@ const post = postMessage.bind(globalThis);
 const now = Date.now;
 
 // A busy worker hears no message, and without isolation headers it shares no memory. But it can see
-// that an address has gone: the page revokes this one to say Stop.
+// that an address has gone: the page revokes two to say Stop. They are looked at in turn, because
+// WebKit keeps an address alive if it is revoked in the middle of a request.
 function isRevoked(address) {
   try {
     const request = new Request();
@@ -28,7 +29,7 @@ function isRevoked(address) {
   }
 }
 
-// Returns a function to call at the start of each call from the page, with that call's address.
+// Returns a function to call at the start of each call from the page, with that call's addresses.
 export function confine(pyodide) {
   // Or code could be handed a real request, by putting its own function in the place of one of these.
   Object.freeze(Request.prototype);
@@ -36,19 +37,21 @@ export function confine(pyodide) {
   for (let holder = globalThis; holder; holder = Object.getPrototypeOf(holder))
     for (const name of TAKEN) Reflect.deleteProperty(holder, name); // storage.js's empty stand-in stays
 
-  let address, isStopped, lookedAt, spokeAt;
+  let addresses = [];
+  let isStopped, lookedAt, spokeAt;
   pyodide.setInterruptBuffer({
     get 0() {
-      if (!address || now() < lookedAt + LOOK_EVERY) return 0;
+      if (!addresses.length || now() < lookedAt + LOOK_EVERY) return 0;
       lookedAt = now();
       if (lookedAt > spokeAt + SIGN_OF_LIFE_EVERY) post({ alive: (spokeAt = lookedAt) });
-      isStopped ||= isRevoked(address);
+      isStopped ||= isRevoked(addresses.reverse()[0]);
       return isStopped ? SIGINT : 0;
     },
     set 0(_) {},
   });
   return (given) => {
-    [address, isStopped] = [typeof given === "string" && given.startsWith("blob:") ? given : "", false];
+    addresses = typeof given === "string" ? given.split(" ").filter((each) => each.startsWith("blob:")) : [];
+    isStopped = false;
     lookedAt = spokeAt = now();
   };
 }

@@ -47,7 +47,7 @@ export function supervise(worker, end, calmKey) {
   // PyScript offers its workers functions of this thread, and through one of them the whole window.
   for (const name of Reflect.ownKeys(worker.sync)) delete worker.sync[name];
 
-  const newSignal = () => URL.createObjectURL(new Blob([""]));
+  const newSignal = () => Array.from({ length: 2 }, () => URL.createObjectURL(new Blob([""])));
   const listening = new AbortController();
   const { signal } = listening;
   let stopSignal = newSignal();
@@ -58,7 +58,7 @@ export function supervise(worker, end, calmKey) {
   const onClick = ({ target }) => {
     if (target.closest("[data-stop]")) {
       stoppedAt = Date.now();
-      URL.revokeObjectURL(stopSignal);
+      stopSignal.forEach(URL.revokeObjectURL);
     } else if (stoppedAt && !askedAt) [stoppedAt, stopSignal] = [0, newSignal()];
   };
   const timer = setInterval(() => {
@@ -72,10 +72,10 @@ export function supervise(worker, end, calmKey) {
   addEventListener("pagehide", noteCalm, { signal });
 
   return {
-    // The page is about to call the worker. Returns the address that Stop will revoke.
+    // The page is about to call the worker. Returns the addresses that Stop will revoke.
     asking() {
       askedAt = Date.now();
-      return stopSignal;
+      return stopSignal.join(" ");
     },
     admits(data) {
       if (data.alive || data.printed) lab.downloading();
