@@ -15,10 +15,11 @@ with atheris.instrument_imports(include=["nn"]):
     import nn
     from nn.data import guess_plan, prepare
     from nn.lab.addresses import shared_link
+    from nn.lab.course import steps_of
     from nn.lab.engine import uploads
     from nn.lab.engine.jobs import RefusalError
     from nn.lab.engine.table_defaults import table_source
-    from nn.lab.settings import lessons
+    from nn.lab.settings.lesson_catalog import LESSONS
     from scripts.headless import opened_at
 
 
@@ -48,7 +49,7 @@ def table(data: bytes) -> None:
 
 SEEDS = {
     link: [
-        *(step.link for lesson in lessons.LESSONS.values() for step in lesson.steps),
+        *(step.link for lesson in LESSONS for step in steps_of(lesson)),
         "dataset=drawn&points=1:1:A,2:-2:C&changes=0~w1.1.2~3,2:1~rate~0.1&at=4&task=a&hide=data",
     ],
     model: [(Path(__file__).parents[1] / "tests/fixtures/model-version-1.json").read_text("utf-8")],

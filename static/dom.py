@@ -54,6 +54,8 @@ def obey(verb: str, target: str) -> None:
     element = document.getElementById(target)
     if verb == "print":
         window.setTimeout(lambda: window.print(), 0)
+    elif verb == "remember":
+        js.lab.remember(target)
     elif element and verb == "focus":
         viewing.focus(element)
     elif element and verb == "open":

@@ -27,6 +27,22 @@ try {
   lab.wasCalm = false;
 }
 
+// Which lessons are finished. Where storage is blocked, that lasts only until a reload.
+const FINISHED = `perceptron-lab-finished ${location.pathname.replace(/index\.html$/, "")}`;
+lab.remembered = () => {
+  try {
+    return localStorage.getItem(FINISHED) ?? "";
+  } catch {
+    return "";
+  }
+};
+lab.remember = (text) => {
+  try {
+    if (text) localStorage.setItem(FINISHED, text);
+    else localStorage.removeItem(FINISHED);
+  } catch {}
+};
+
 function showProgress() {
   signOfLife();
   lab.downloading?.();

@@ -9,6 +9,7 @@ class Visit:
     def __init__(self, link="", canvases=()):
         self.canvases = canvases
         self.kept = {}  # the records that the page keeps
+        self.finished = ""  # of the lessons, as the device keeps it
         self.entries, self.place = [["", f"#speed=max&{link.lstrip('#')}"]], 0  # marks and links
         self.reload()
 
@@ -18,6 +19,7 @@ class Visit:
         self.elements, self.frames = defaultdict(dict), {}
         self.commands, self.downloads = [], {}
         self.send(*(("resize", name, (400, 400, 1)) for name in self.canvases))
+        self.send(("finished", "", self.finished))
         if calm:
             self.send(("calm",))
         return self.go(0)
@@ -29,6 +31,7 @@ class Visit:
             self.elements[element][name] = value
         self.frames |= {name: pixels.copy() for name, pixels in reply.frames.items()}
         self.commands += reply.commands
+        self.finished = dict(reply.commands).get("remember", self.finished)
         self.downloads |= {each.name: each.data for each in reply.downloads}
         self.state = reply.status
         self._keep(*reply.keeping)
@@ -105,11 +108,11 @@ class Visit:
         return float(self.elements[element]["data-value"])
 
     def screen(self):
-        """All that the views say now, and the pixels of the plots, but for the Undo buttons."""
+        """All that the views say now, and the plots' pixels, but for what Undo leaves alone."""
         said = {
             (element, name): self.elements[element][name]
             for element, name in self.session.screen.shown
-            if element not in ("undo", "redo", "undone")
+            if element not in ("undo", "redo", "undone") and not element.startswith("finished-")
         }
         in_view = self.session.screen.canvases.painters.keys() & self.frames.keys()
         return said | {canvas: hash(self.frames[canvas].tobytes()) for canvas in in_view}

@@ -4,18 +4,29 @@ from dataclasses import replace
 
 from nn.data import guess_plan
 from nn.lab.context import Command, Lab, Outcome
+from nn.lab.course import step_at, steps_of
+from nn.lab.course.straying import straying
 from nn.lab.engine import build
 from nn.lab.engine.jobs import Job
 from nn.lab.engine.sources import fetched_dataset
 from nn.lab.settings import links
 from nn.lab.settings.catalog import OWN
-from nn.lab.settings.lessons import LESSONS
 from nn.lab.settings.page_catalog import EXERCISE_PAGES, GIVEN
 from nn.lab.settings.parts import Program, coded_keys
 from nn.lab.settings.suggestions import Choices
 from nn.lab.settings.table_setup import TableSetup
-from nn.lab.state import BareModel, LessonPlace, OwnTable, Remark, Selection, State, Waiting
-from nn.lab.transitions import restarted, selected, with_given, with_tab
+from nn.lab.state import (
+    BareModel,
+    LessonPlace,
+    Output,
+    OwnTable,
+    Pad,
+    Remark,
+    Selection,
+    State,
+    Waiting,
+)
+from nn.lab.transitions import at_rest, restarted, selected, with_given, with_tab
 
 _MOST_IGNORED = 4  # that are named
 
@@ -80,10 +91,10 @@ def _table_setup(lab: Lab) -> TableSetup | None:
 def opened_link(lab: Lab, fragment: str) -> Job[Outcome]:
     link = links.read(fragment)
     if link.lesson:
-        part = min(link.part, len(LESSONS[link.lesson].steps))
+        part = min(link.part, len(steps_of(link.lesson)))
         speed = link.choices.get("speed", lab.settings.speed if lab.state.lesson else "normal")
         return (yield from _opened_lesson(lab, LessonPlace(link.lesson, part), speed))
-    state = replace((yield from opened_run(lab, lab.state, fragment)), lesson=None)
+    state = replace((yield from opened_run(lab, lab.state, fragment)), lesson=None, put_by=None)
     if link.program:
         return Outcome(with_given(state, link.program))
     if state.choices.get("worksheet"):
@@ -145,17 +156,24 @@ def _what_was_ignored(ignored: list[str]) -> Remark | None:
 
 
 def _opened_lesson(lab: Lab, place: LessonPlace, speed: str) -> Job[Outcome]:
-    """A step with no link of its own goes on from the one before, if that is where we are."""
-    state, here = lab.state, lab.state.lesson
-    steps = LESSONS[place.lesson].steps[: place.part]
-    step = steps[-1]
-    is_same_lesson = here is not None and here.lesson == place.lesson
-    if step.link or not (here and is_same_lesson and here.part == place.part - 1):
-        latest = next(each.link for each in reversed(steps) if each.link)
-        state = yield from opened_run(lab, state, f"{latest}&speed={speed}")
-    if not is_same_lesson:  # a lesson asks for its own; Undo brings these back
-        state = replace(state, pins=(), sweep=None)
-    state = with_tab(replace(state, lesson=place), step.tab)
+    state, here, step = at_rest(lab), lab.state.lesson, step_at(place)
+    if here is None and lab.settings.task:
+        state = replace(state, put_by=state)
+    if not _keeps_run(lab, place):
+        state = yield from opened_run(lab, state, f"{step.link}&speed={speed}")
+    if here is None or here.lesson != place.lesson:  # it asks for its own; Undo brings these back
+        state = replace(state, pins=(), sweep=None, pad=Pad())
+    looking = dict(step.selection)
+    state = with_tab(replace(state, lesson=place), step.tab, looking.pop("page", ""))
+    state = selected(state, output=Output(), **looking)
     if not step.tab:
         return Outcome(selected(state, front="plots", is_folded=False))
     return Outcome(state, (Command("scroll", step.view or f"panel-{step.tab}"),))
+
+
+def _keeps_run(lab: Lab, place: LessonPlace) -> bool:
+    """On the way back, or to a step that goes on with it, if it is still that step's run."""
+    here, step = lab.state.lesson, step_at(place)
+    if here is None or here.lesson != place.lesson or here.part == place.part:
+        return False
+    return (step.goes_on or place.part < here.part) and not straying(lab, step)

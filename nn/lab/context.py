@@ -77,6 +77,7 @@ class Lab:
     undoing: Undoing = field(default_factory=Undoing)
     seconds_left: float | None = None  # of a replay, once that can be told
     draft: str = ""  # what has been typed on the open page of the Python tab
+    finished: frozenset[str] = frozenset()  # of the lessons, on this device
 
     @cached_property
     def settings(self) -> Settings:

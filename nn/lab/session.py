@@ -13,7 +13,7 @@ from nn.lab.context import Command, Download, Lab, Outcome
 from nn.lab.engine.jobs import Job, JobStatus, RefusalError
 from nn.lab.engine.run import Run
 from nn.lab.engine.snapshot import Snapshot
-from nn.lab.features import Features, status
+from nn.lab.features import Features, lesson_menu, status
 from nn.lab.state import Output, Remark, State
 from nn.lab.transitions import selected
 from nn.lab.ui.memo import Memo
@@ -63,6 +63,7 @@ class Session:
         self._steady: tuple[Run, Snapshot, float] | None = None
         self._refused_at = self._drawing_time = self._drawn_at = 0.0
         self._page_url = self._draft = ""
+        self._finished: frozenset[str] = frozenset()
         self._is_calm = self._is_unsaved = False
 
     @property
@@ -82,6 +83,7 @@ class Session:
             workspace.undoing,
             workspace.engine.seconds_left,
             self._draft,
+            self._finished,
         )
 
     def refuse_download(self) -> None:
@@ -112,6 +114,9 @@ class Session:
         is_behind = self._work(_LEAST_WORK / 2 if acted else budget) if is_free else bool(self._job)
         is_at_rest = is_free and not (is_behind or workspace.lab.is_moving)
         is_rough = is_at_rest and self.features.polish(self.lab, began + budget)
+        if is_free:
+            workspace.state = self.features.followed(self.lab)
+            self._remember(lesson_menu.finished_by_now(self.lab))
         worked = time.perf_counter()
         edits, frames = self._draw(worked, is_moving=workspace.lab.is_moving and not acted)
         self._drawing_time = time.perf_counter() - worked
@@ -151,6 +156,8 @@ class Session:
             self._page_url = target
         elif action == "draft":
             self._draft = value
+        elif action == "finished":  # as the device has it; or nothing, to forget it
+            self._remember(frozenset(value.split()))
         elif action == "calm":  # this tab ran code before its reload, and was not stuck in it
             self.workspace.sources.may_run_code = True
         elif action == "cancel":
@@ -218,6 +225,11 @@ class Session:
         self._commands += outcome.commands
         self._downloads += outcome.downloads
 
+    def _remember(self, finished: frozenset[str]) -> None:
+        if finished != self._finished:
+            self._finished = finished
+            self._commands.append(Command("remember", " ".join(sorted(finished))))
+
     def _end_job(self) -> None:
         if self._job:
             self._job.close()
@@ -231,7 +243,6 @@ class Session:
         workspace = self.workspace
         state, is_behind = workspace.engine.train(workspace.state, seconds)
         workspace.state = state = workspace.engine.sweep(state, seconds)
-        workspace.state = self.features.followed(self.lab)
         workspace.sources.keep_only(state, self._refusal)
         return is_behind or bool(state.sweep and state.sweep.is_going)
 

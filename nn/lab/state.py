@@ -108,7 +108,8 @@ class Folds(NamedTuple):
 class LessonPlace(NamedTuple):
     lesson: str
     part: int  # from 1
-    is_done: bool = False
+    is_done: bool = False  # at some time, whatever the page shows now
+    guess: str = ""  # the option that was predicted
 
 
 class Pad(NamedTuple):
@@ -207,6 +208,7 @@ class State:
     sweep: Sweep | None = None
     folds: Folds | None = None
     lesson: LessonPlace | None = None
+    put_by: "State | None" = None  # work that a lesson or a preview will return to
     pad: Pad = field(default_factory=Pad)
     typed_row: Mapping[str, str] = field(default_factory=dict)  # to predict for, by feature
     batch: KeptFile | None = None  # of rows to predict for
@@ -221,7 +223,8 @@ class State:
 
     @property
     def files(self) -> set[KeptFile]:
-        return {file for file in (self.own and self.own.file, self.model, self.batch) if file}
+        named = {file for file in (self.own and self.own.file, self.model, self.batch) if file}
+        return named | self.put_by.files if self.put_by else named
 
     def without_code(self, reason: str) -> "State":
         """Built-in parts stand in, and the run is put by until its code is run again."""

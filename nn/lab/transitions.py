@@ -6,7 +6,7 @@ from typing import Any
 
 from nn.lab.context import Lab
 from nn.lab.engine import build, uploads
-from nn.lab.engine.jobs import RefusalError
+from nn.lab.engine.jobs import Job, RefusalError
 from nn.lab.engine.playback import goal_of
 from nn.lab.settings.catalog import OWN
 from nn.lab.settings.changes import Change, is_live
@@ -162,6 +162,13 @@ def stepping(lab: Lab, to: int | None = None) -> State:
     state, rows = lab.state if lab.state.motion == "step" else at_rest(lab), lab.run.rows
     next_epoch = (goal_of(state, lab.run) // rows + 1) * rows
     return replace(state, motion="step", goal=to or next_epoch)
+
+
+def taken_back(lab: Lab, state: State) -> Job[State]:
+    """The work that `state` has put by, if any."""
+    if state.put_by is None:
+        return state
+    return (yield from lab.sources.load(state.put_by))
 
 
 def typed_start(changes: Iterable[Change]) -> tuple[Change, ...]:

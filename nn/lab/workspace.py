@@ -70,7 +70,7 @@ class Workspace:
             self._gesture, self._gesture_has_entry = gesture, False
         self._become(state)
         starts_again = self.engine.run is not run or before.state.furthest > state.furthest == 0
-        is_elsewhere = starts_again or state.lesson != before.state.lesson
+        is_elsewhere = starts_again or _step_in(state) != _step_in(before.state)
         is_same_file = state.own != before.state.own and state.files == before.state.files
         is_same_opening = before.is_table_pending and is_same_file
         if is_elsewhere and not (self._gesture_has_entry or is_same_opening):
@@ -207,6 +207,10 @@ class Workspace:
         address = Address(self._is_new_entry, mark, "" if is_as_typed else link)
         self._published, self._is_new_entry = Address(False, mark, link), False
         return address
+
+
+def _step_in(state: State) -> tuple[str, int] | None:
+    return state.lesson and (state.lesson.lesson, state.lesson.part)
 
 
 def work_in(state: State) -> State:

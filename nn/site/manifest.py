@@ -6,9 +6,10 @@ import json
 from fnmatch import fnmatch
 from pathlib import Path
 
+from nn.lab.course import steps_of
 from nn.lab.settings import links
 from nn.lab.settings.catalog import SOURCES
-from nn.lab.settings.lessons import LESSONS
+from nn.lab.settings.lesson_catalog import LESSONS
 
 # In the order of need: the controls, then Python, then what worker.py installs.
 _START = (
@@ -56,7 +57,7 @@ def site_module(app_files: dict[str, bytes], packed: Path) -> bytes:
 def _files_of_links() -> dict[str, str]:
     """The parts of a link that call for a dataset's file."""
     datasets = {f"dataset={name}": name for name in SOURCES}
-    for name, lesson in LESSONS.items():
-        datasets[f"lesson={name}"] = links.read(lesson.steps[0].link).choices.get("dataset", "")
+    for name in LESSONS:
+        datasets[f"lesson={name}"] = links.read(steps_of(name)[0].link).choices.get("dataset", "")
     files = {part: SOURCES[name].file for part, name in datasets.items() if name}
     return {part: file for part, file in files.items() if file}

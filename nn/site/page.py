@@ -17,7 +17,7 @@ from nn.lab.engine.jobs import DATA_DIRS
 from nn.lab.features.exports import PLOTS
 from nn.lab.settings.catalog import FEATURED, GALLERY, SOURCES
 from nn.lab.settings.declarations import SETTINGS
-from nn.lab.settings.lessons import LESSONS
+from nn.lab.settings.lesson_catalog import LESSONS, WEEKS
 from nn.lab.settings.page_catalog import PAGE_GROUPS
 from nn.lab.settings.suggestions import resolve
 from nn.lab.settings.sweep_catalog import SWEEPS
@@ -108,7 +108,8 @@ def index(app: str, runtime: str, packed: Path) -> bytes:
         tabs=TABS,
         pages=PAGE_GROUPS,
         reading=options,
-        lessons=LESSONS,
+        lessons=list(LESSONS),
+        weeks=WEEKS,
         examples=EXAMPLES,
         sweeps=SWEEPS,
         plots=PLOTS,

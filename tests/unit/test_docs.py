@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from nn.lab.settings.declarations import SETTINGS
-from nn.lab.settings.lessons import LESSONS
+from nn.lab.settings.lesson_catalog import LESSONS
 from nn.lab.settings.setting_types import Choice, Several
 
 ROOT = Path(__file__).parents[2]

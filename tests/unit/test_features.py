@@ -35,7 +35,7 @@ def test_views_write_only_to_elements_that_the_page_has(toured):
 def test_the_page_names_only_actions_that_exist(toured):
     kinds = "click|change|input|focus|arrows|keys|file|pointer"
     named = set(re.findall(rf'data-(?:{kinds})="([^"]+)"', toured[1]))
-    known = set(handlers_of(*ALWAYS_THERE)) | {"undo", "redo", "cancel", "draft"}
+    known = set(handlers_of(*ALWAYS_THERE)) | {"undo", "redo", "cancel", "draft", "finished"}
     known |= {f"{tab}.{name}" for tab in TABS for name in handlers_of(feature_of(tab))}
     assert named - known == set()
     assert len(named) > 40

@@ -66,7 +66,7 @@ def show(lab: Lab, screen: Screen) -> None:
     else:
         picture = [upright(image.astype(float))]
         screen.draw("pad", Gallery, image.tobytes(), lambda plot: plot.show(picture, [""]))
-    answer, chances = _reading(lab, image)
+    answer, chances = reading(lab)
     put("prediction", answer or formats.NOTHING, data_value=answer)
     put("chances", bars(dataset.classes, chances))
     if not answer:
@@ -75,9 +75,9 @@ def show(lab: Lab, screen: Screen) -> None:
         put("pad-hint", "" if lab.run.now.seen else "Untrained, it only guesses.")
 
 
-def _reading(lab: Lab, image: Array | None) -> tuple[str, list[float]]:
+def reading(lab: Lab) -> tuple[str, list[float]]:
     """The network's answer, and the chance that it gives each digit."""
-    classes = lab.problem.dataset.classes
+    image, classes = pad_image(lab), lab.problem.dataset.classes
     if image is None:
         return "", [0.0] * len(classes)
     found = lab.predictor(lab.network).for_values(image.reshape(1, -1))

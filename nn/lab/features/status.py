@@ -1,7 +1,7 @@
 """The sentence on what is happening, a refusal in its place, or the job in hand."""
 
 from nn.lab.context import Lab
-from nn.lab.features import advice
+from nn.lab.features import advice, lesson
 from nn.lab.features.own_code import waiting_message
 from nn.lab.features.own_table import pending_message
 from nn.lab.ui.formats import duration
@@ -67,4 +67,6 @@ def _message(lab: Lab) -> tuple[str, str]:
         return waiting_message(lab), "notice"
     if lab.is_awaiting_table:
         return _AWAITING, "notice"
+    if lesson.question_in_hand(lab) and lab.status == "ready" and not remark:
+        return "", ""  # the sentence could give the answer away
     return remark.text if remark else advice.finding(lab).fact, "trouble" if lab.run.failure else ""

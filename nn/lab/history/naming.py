@@ -17,6 +17,8 @@ def step_name(before: State, after: State) -> str:
         return "running your code"
     if before.given != after.given:
         return "opening some code"
+    if before.lesson and after.lesson and after.lesson.guess not in ("", before.lesson.guess):
+        return "a prediction"
     if before.lesson != after.lesson:
         return "a move in the lessons"
     if before.table and after.table and before.table.options != after.table.options:

@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, quote
 from nn.data.text import excerpt
 from nn.lab.settings.changes import Change, Parameter, is_live, kind_of
 from nn.lab.settings.declarations import MOST_EPOCHS, SETTINGS, Settings
-from nn.lab.settings.lessons import LESSONS
+from nn.lab.settings.lesson_catalog import LESSONS
 from nn.lab.settings.page_catalog import EXERCISE_PAGES
 from nn.lab.settings.parts import Program
 from nn.lab.settings.setting_types import Number

@@ -6,7 +6,6 @@ a line in settings/tab_catalog.py.
 
 from importlib import import_module
 from types import ModuleType
-from typing import TYPE_CHECKING
 
 from nn.lab.context import Lab, passing
 from nn.lab.settings.tab_catalog import TABS
@@ -15,17 +14,14 @@ from nn.lab.transitions import selected, with_tab
 from nn.lab.ui import formats
 from nn.lab.ui.screen import Screen
 
-if TYPE_CHECKING:
-    from nn.lab.features.tabs.steps.notation import Stage
-
 
 def feature_of(tab: str) -> ModuleType:
     return import_module(f"{__name__}.{tab}")
 
 
-def stage_in_view(lab: Lab) -> "Stage | None":
+def stages_reached(lab: Lab) -> list[str]:
     """Of the worked step, which the lessons follow."""
-    return feature_of("steps").current_stage(lab) if lab.tab == "steps" else None
+    return feature_of("steps").stages_reached(lab) if lab.tab == "steps" else []
 
 
 @passing

@@ -3,7 +3,6 @@
 from nn.lab.context import Lab
 from nn.lab.features.tabs.steps import stages, textbook
 from nn.lab.features.tabs.steps.stages import (
-    current_stage,
     on_again,
     on_apply,
     on_chain,
@@ -13,13 +12,14 @@ from nn.lab.features.tabs.steps.stages import (
     on_stage,
     on_trace,
     on_unfold,
+    stages_reached,
 )
 from nn.lab.features.tabs.steps.textbook import on_cell, on_example, on_subject
 from nn.lab.ui.screen import Screen
 
 __all__ = [
-    "current_stage", "on_again", "on_apply", "on_cell", "on_chain", "on_decimals", "on_example",
-    "on_print", "on_sample", "on_stage", "on_subject", "on_trace", "on_unfold", "show",
+    "on_again", "on_apply", "on_cell", "on_chain", "on_decimals", "on_example", "on_print",
+    "on_sample", "on_stage", "on_subject", "on_trace", "on_unfold", "show", "stages_reached",
 ]  # fmt: skip
 
 

@@ -79,9 +79,12 @@ def on_print(lab: Lab, *_: str) -> Outcome:
     return Outcome(lab.state, (Command("print"),))
 
 
-def current_stage(lab: Lab) -> Stage | None:
+def stages_reached(lab: Lab) -> list[str]:
     working = _working(lab)
-    return None if isinstance(working, str) else working.stages[working.at]
+    if isinstance(working, str):
+        return []
+    names = [stage.name for stage in working.stages]
+    return names if lab.state.selection.shows_all_stages else names[: working.at + 1]
 
 
 def _working(lab: Lab) -> _Working | str:
