@@ -107,6 +107,7 @@ def opened_run(lab: Lab, state: State, fragment: str) -> Job[State]:
     link = links.read(fragment)
     yield from fetched_dataset(link.choices)
     blank = Selection()
+    state = replace(state, typos={})
     state = selected(state, neuron=None, weight=None, stage=0, sample=0, chain=blank.chain)
     if link.choices.get("dataset") == OWN:
         own = as_linked(lab, state.own, link.table)

@@ -204,6 +204,7 @@ class State:
     given: Program | None = None  # from a link or a file. It is only shown.
     drawing: tuple[Point, ...] | None = None  # kept while other datasets are tried
     spare_worksheet: Worksheet = EXAMPLES["mazur"][1]  # and while the run's step is looked at
+    typos: Mapping[str, str] = field(default_factory=dict)  # in the worksheet, by their cells
     pins: tuple[Pin, ...] = ()
     sweep: Sweep | None = None
     folds: Folds | None = None

@@ -43,6 +43,8 @@ def _from_worksheet(lab: Lab, step: Step) -> str:
     now = lab.settings
     if now.worksheet is None:
         return "The textbook network has been closed."
+    if lab.state.typos:
+        return "A cell of the textbook network holds something that is no number."
     if "worksheet" not in step.free and now.worksheet != settings_of(step.link).worksheet:
         return "The textbook network has been changed."
     if "updates" not in step.free and now.updates:

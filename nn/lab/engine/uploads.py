@@ -125,4 +125,4 @@ def choices_for(opened: nn.Model, source: Source | None) -> dict[str, Any]:
         sizes = (network.sizes[0], *settings.hidden, network.sizes[-1])
         if build.outline(build.network_of(settings, sizes)) == build.outline(network):
             return choices
-    raise RefusalError("The page cannot show this kind of network. It opens with nn.load_model.")
+    raise RefusalError("The page cannot show this kind of network. The Python library can open it.")

@@ -76,15 +76,20 @@ def nth_of(worksheet: Worksheet, done: int) -> Case:
         loss = nn.perceptron_loss
     optimizer = OPTIMIZERS[worksheet.optimizer].make(worksheet.rate)
     optimizer = nn.freeze(optimizer, network.is_bias) if worksheet.frozen else optimizer
-    try:
-        batch = None if worksheet.batched else 1
-        with np.errstate(all="ignore"):
-            updates = nn.train(network, inputs, targets, loss, optimizer, batch, epochs=done + 1)
-            *earlier, update = islice(updates, done + 1)
-    except (ValueError, nn.DivergedError) as error:
+    obstacle = _obstacle(network, targets, loss)
+    if not obstacle:
+        try:
+            batch = None if worksheet.batched else 1
+            with np.errstate(all="ignore"):
+                updates = nn.train(
+                    network, inputs, targets, loss, optimizer, batch, epochs=done + 1
+                )
+                *earlier, update = islice(updates, done + 1)
+        except nn.DivergedError:
+            obstacle = "The weights run away. Lower the learning rate, or use smaller numbers."
+    if obstacle:
         names = [f"sample {row + 1}" for row in range(len(inputs))]
-        reason = str(error).replace("nn.", "").replace("_", " ")
-        return Case(network, network.forward(inputs), targets, names, loss, None, reason)
+        return Case(network, network.forward(inputs), targets, names, loss, None, obstacle)
     return Case(
         update.before,
         update.passes,
@@ -97,3 +102,21 @@ def nth_of(worksheet: Worksheet, done: int) -> Case:
         state=earlier[-1].state if earlier else None,
         frozen=worksheet.frozen,
     )
+
+
+def _obstacle(network: nn.Network, targets: Array, loss: nn.Loss) -> str:
+    """Why the library would not train it, in the words of the worksheet's form."""
+    *hidden, output = (layer.activation for layer in network.layers)
+    if nn.step in hidden:
+        return f"Layer {hidden.index(nn.step) + 1} has step units, whose slope passes no gradient."
+    if not loss.suits(output):
+        return "Cross-entropy needs a sigmoid or softmax output. Change that, or the loss."
+    if any(layer.activation is nn.softmax and len(layer.weights) == 1 for layer in network.layers):
+        return "Softmax over one neuron is always 1. Give that layer two or more."
+    if output is nn.step and not np.isin(targets, (0, 1)).all():
+        return "Step units need targets that are 0 or 1."
+    if loss is nn.cross_entropy and not 0 <= targets.min() <= targets.max() <= 1:
+        return "Cross-entropy needs targets from 0 to 1."
+    if output is nn.softmax and not np.allclose(targets.sum(axis=1), 1):
+        return "With a softmax output, each sample’s targets must add up to 1."
+    return ""

@@ -25,7 +25,7 @@ def step_name(before: State, after: State) -> str:
         return "a change to the table’s reading"
     if before.own != after.own:
         return "a change to the table’s columns"
-    if chosen and chosen <= _WORKSHEET:
+    if chosen <= _WORKSHEET and (chosen or before.typos != after.typos):
         return "a change to the worksheet"
     if "points" in chosen and "dataset" not in chosen:
         return "a change to the points"

@@ -47,6 +47,19 @@ class Worksheet:
             for layer, typed in zip(full, self.layers, strict=True)
         )
 
+    @property
+    def cells(self) -> set[str]:
+        """The names of the fields that its form has for typing in."""
+        grids = {"inputs": (self.inputs, 0), "targets": (self.targets, 0)}
+        for index, layer in enumerate(self.layers):
+            grids[f"weights.{index}"] = layer.rows, 0 if layer.biased else 1
+        return {"sizes", "rate"} | {
+            f"{name}.{down}.{across}"
+            for name, (rows, first) in grids.items()
+            for down, row in enumerate(rows)
+            for across in range(first, len(row))
+        }
+
     def resized(self, sizes: tuple[int, ...], samples: int) -> "Worksheet":
         """Keeps every number that still has a place. The last layer stays the last."""
         *hidden, last = self.layers

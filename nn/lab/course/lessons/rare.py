@@ -55,8 +55,8 @@ def _balanced(scene: Scene) -> str:
     if not (after.found > before.found and score_now < score):
         return ""
     return (
-        f"It finds {after.found} of {after.there}, up from {before.found}, while accuracy falls from "
-        f"{percent(score)} to {percent(score_now)}. For a rare class, accuracy is the wrong score."
+        f"It finds {after.found} of {after.there}, up from {before.found}, while accuracy falls "
+        f"from {percent(score)} to {percent(score_now)}. For a rare class, that is the wrong score."
     )
 
 

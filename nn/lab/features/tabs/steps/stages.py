@@ -10,6 +10,7 @@ from nn.lab.engine import worked_case
 from nn.lab.features.tabs.steps import backwards, forwards
 from nn.lab.features.tabs.steps.notation import Stage, Writer
 from nn.lab.features.tabs.steps.source import excerpts_html
+from nn.lab.features.tabs.steps.textbook import what_to_mend
 from nn.lab.features.tips import show_tip
 from nn.lab.settings.changes import Parameter
 from nn.lab.settings.worksheet import MOST_UPDATES
@@ -92,6 +93,8 @@ def _working(lab: Lab) -> _Working | str:
     settings, selection = lab.settings, lab.state.selection
     if lab.is_moving and not settings.worksheet:
         return "Pause to see the numbers of the next update."
+    if mending := what_to_mend(lab):
+        return f"{mending} The working comes back once that is mended."
     key = (settings.worksheet, settings.updates) if settings.worksheet else (lab.run.now, settings)
     shown = lab.memo("case", key, lambda: _case(lab))
     if isinstance(shown, str):
@@ -136,6 +139,7 @@ def show(lab: Lab, screen: Screen) -> None:
     put("unfold", checked=selection.shows_all_stages)
     put("working", hidden=isinstance(working, str))
     put("no-working", working if isinstance(working, str) else "")
+    put("no-working", className="warning" if what_to_mend(lab) else "")
     if isinstance(working, str):
         return
     writer, stages, at = working
@@ -164,7 +168,7 @@ def show(lab: Lab, screen: Screen) -> None:
 def _title(lab: Lab, writer: Writer) -> list[str]:
     shown, settings = writer.case, lab.settings
     if shown.update is None:
-        return [f"Forwards only: {shown.obstacle}."]
+        return [f"Forwards only. {shown.obstacle}"]
     if settings.worksheet:
         sentences = [f"Update {settings.updates + 1}, at a rate of {shown.rate:g}."]
         if settings.updates and not shown.is_perceptron:

@@ -1,12 +1,11 @@
 """The form in which a textbook's network and samples are typed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
 from nn.data.text import excerpt, number_text
 from nn.lab.context import Lab
-from nn.lab.engine.jobs import RefusalError
 from nn.lab.features.tabs.steps.notation import symbol
 from nn.lab.settings.optimizer_catalog import OPTIMIZER_CHOICE
 from nn.lab.settings.setting_types import Choice
@@ -24,6 +23,7 @@ from nn.lab.settings.worksheet import (
 )
 from nn.lab.state import State
 from nn.lab.transitions import with_setting
+from nn.lab.ui.formats import flag
 from nn.lab.ui.markup import Content, Html, grouped_options, html, tag
 from nn.lab.ui.screen import Screen
 from nn.model.activation_catalog import LABELS
@@ -36,18 +36,41 @@ def on_subject(lab: Lab, _: str, subject: str) -> State:
 
 
 def on_example(lab: Lab, _: str, name: str) -> State:
-    return with_setting(lab, "worksheet", EXAMPLES[name][1]) if name else lab.state
+    if not name:
+        return lab.state
+    return replace(with_setting(lab, "worksheet", EXAMPLES[name][1]), typos={})
 
 
 def on_cell(lab: Lab, target: str, text: str) -> State:
+    """What cannot be read stays in its cell, and the worksheet keeps its last number."""
     if lab.settings.worksheet is None:
         return lab.state
-    name, *place = target.split(".")
     try:
-        edited = _edited(lab.settings.worksheet, name, [int(index) for index in place], text)
-    except ValueError as error:
-        raise RefusalError(f"That must be {error}, not “{excerpt(text)}”.") from None
-    return with_setting(lab, "worksheet", edited)
+        edited = _with_text(lab.settings.worksheet, target, text)
+    except ValueError:
+        return replace(lab.state, typos={**lab.state.typos, target: text})
+    cells = edited.cells - {target}
+    typos = {cell: typed for cell, typed in lab.state.typos.items() if cell in cells}
+    return replace(with_setting(lab, "worksheet", edited), typos=typos)
+
+
+def what_to_mend(lab: Lab) -> str:
+    """A sentence for each typo."""
+    worksheet, sentences = lab.settings.worksheet, list[str]()
+    if worksheet is None:
+        return ""
+    for target, text in lab.state.typos.items():
+        try:
+            _with_text(worksheet, target, text)
+        except ValueError as error:
+            typed = f"“{excerpt(text)}”" if text.strip() else "The empty cell"
+            sentences.append(f"{typed} must be {error}.")
+    return " ".join(sentences)
+
+
+def _with_text(worksheet: Worksheet, target: str, text: str) -> Worksheet:
+    name, *place = target.split(".")
+    return _edited(worksheet, name, [int(index) for index in place], text)
 
 
 def _edited(worksheet: Worksheet, name: str, place: list[int], text: str) -> Worksheet:
@@ -86,7 +109,7 @@ def show(lab: Lab, screen: Screen) -> None:
     put("textbook", hidden=not worksheet)
     put("example", hidden=not worksheet, value="")
     if worksheet:
-        form = _Form(worksheet, lab.settings.updates > 0, screen)
+        form = _Form(worksheet, lab.state.typos, lab.settings.updates > 0, screen)
         layers = map(form.layer, range(len(worksheet.layers)))
         put("textbook", html(form.options(), tag("div.grids", form.samples(), layers)))
 
@@ -94,8 +117,11 @@ def show(lab: Lab, screen: Screen) -> None:
 class _Form:
     """Writes the controls' markup, and puts their values on the screen."""
 
-    def __init__(self, worksheet: Worksheet, is_updated: bool, screen: Screen) -> None:
-        self._worksheet, self._is_updated, self._screen = worksheet, is_updated, screen
+    def __init__(
+        self, worksheet: Worksheet, typos: Mapping[str, str], is_updated: bool, screen: Screen
+    ) -> None:
+        self._worksheet, self._typos = worksheet, typos
+        self._is_updated, self._screen = is_updated, screen
 
     def options(self) -> Html:
         worksheet = self._worksheet
@@ -171,9 +197,10 @@ class _Form:
             self._screen.put(element, checked=value)
             switch = tag("input", type="checkbox", **wiring)
             return tag("label.field.inline", switch, tag("span", label))
-        self._screen.put(element, value=str(value))
+        self._screen.put(element, value=self._typos.get(target, str(value)))
         if menu:
             return tag("select", grouped_options(menu.groups), **wiring)
+        self._screen.put(element, aria_invalid=flag(target in self._typos))
         return tag("input", type="text", autocomplete="off", **wiring)
 
 
