@@ -62,6 +62,8 @@ def obey(verb: str, target: str) -> None:
         viewing.open_dialog(element)
     elif element and verb == "close":
         element.close()
+    elif element and verb == "empty":
+        element.value = ""
     elif element and verb == "top":
         element.scrollTop = 0
     elif element and verb == "scroll":

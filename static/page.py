@@ -56,7 +56,8 @@ def on_click(event: "Js") -> None:
     elif element := event.target.closest("[data-copy]"):
         dom.copy(element)
     elif element := event.target.closest("[data-paste]"):
-        paste(document.getElementById(element.getAttribute("data-paste")).value)
+        text = document.getElementById(element.getAttribute("data-paste")).value
+        paste(text, element.getAttribute("data-arg") or "paste")
         viewing.close_menu()
     elif element := event.target.closest("[data-enlarge]"):
         viewing.enlarge(element)
@@ -81,7 +82,7 @@ def on_change(event: "Js") -> None:
 
 def on_input(event: "Js") -> None:
     element = event.target
-    if element.matches("input[type=text]"):
+    if element.matches("input[type=text], textarea"):
         client.typing_in = element.id
     if element.hasAttribute("data-input"):
         act(element, "data-input")
@@ -143,21 +144,24 @@ def on_dragover(event: "Js") -> None:
 def on_drop(event: "Js") -> None:
     if event.dataTransfer.files.length:
         event.preventDefault()
-        action = "predict.batch" if event.target.closest("#panel-predict") else "upload"
+        panel = event.target.closest("[data-drop]")
+        action = panel.getAttribute("data-drop") if panel else "upload"
         client.send_file(action, event.dataTransfer.files[0])
 
 
 def on_paste(event: "Js") -> None:
     if not event.target.closest(TEXT_FIELDS):
         text = event.clipboardData.getData("text/plain")
-        if "\n" in text.strip():
-            paste(text)
+        if document.getElementById("panel-marking").checkVisibility() and text:
+            paste(text, "marking.paste")
+        elif "\n" in text.strip():
+            paste(text, "paste")
         elif event.clipboardData.files.length:
             client.send_file("upload", event.clipboardData.files[0])
 
 
-def paste(text: str) -> None:
-    client.send_file("paste", js.File.new(js.Array.of(text), "Pasted table"))
+def paste(text: str, action: str) -> None:
+    client.send_file(action, js.File.new(js.Array.of(text), "Pasted table"))
 
 
 def send_sizes() -> bool:

@@ -3,7 +3,7 @@
 const STUCK_AFTER = 700; // milliseconds without an answer
 const GRACE = 700; // after Stop, for Python to end it by itself
 
-const PROPERTIES = /^(textContent|innerHTML|markup|hidden|value|checked|disabled|min|max|style|title|className|placeholder|(data|aria)-[a-z-]+)$/;
+const PROPERTIES = /^(textContent|innerHTML|markup|hidden|value|checked|disabled|readOnly|min|max|style|title|className|placeholder|(data|aria)-[a-z-]+)$/;
 const ELEMENTS = new Set(
   `a b br button caption dd div dl dt em fieldset h3 h4 i img input label legend li mark optgroup option p path pre
    section select small span strong sub sup svg table tbody td th thead tr ul var`.split(/\s+/),

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
     from dom import Js
 
-ONLY_LATEST = ("seek", "set", "hover", "point", "task")  # within one gesture
+ONLY_LATEST = ("seek", "set", "hover", "point", "task", "brief", "answer")  # within one gesture
 SILENCE = 90_000  # milliseconds after which a worker that has not answered is replaced
 
 

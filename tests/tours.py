@@ -22,3 +22,8 @@ def tour():
     yield visit.do("tab", "evaluate").do("evaluate.folds")
     yield visit.do("tab", "signals").do("signals.view", "", "landscape")
     yield visit.do("signals.slice", "", "weights").do("undo")
+    visit.open("assignment=A&goal=90&question=Why&epochs=2").do("name", "", "A").do("train")
+    yield visit.do("hand_in")
+    handed = File(visit.elements["hand-in-link"]["value"] + "\n#handin=x")
+    yield visit.do("mark").do("marking.paste", "", handed).do("marking.open", "1")
+    yield visit.open("lesson=xor").do("set", "rate", "0.3")

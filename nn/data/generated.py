@@ -67,7 +67,7 @@ def blobs(size: int = 400, noise: float = 0.18, seed: int = 0) -> Dataset:
     return _scattered(lambda c, _u, _v: (4.6 * c - 2.3, 4.6 * c - 2.3), 2, size, noise, seed)
 
 
-def rare(size: int = 1000, noise: float = 0.3, seed: int = 0) -> Dataset:
+def rare(size: int = 1000, noise: float = 0.18, seed: int = 0) -> Dataset:
     """Two clouds that overlap, with one point in twenty in the second."""
     classes = (np.arange(size) >= size - max(size // 20, 2)).astype(np.float64)
     points = np.random.default_rng(seed).normal(0, noise * RADIUS, (size, 2))

@@ -5,28 +5,43 @@ from dataclasses import replace
 from nn.data import guess_plan
 from nn.lab.context import Command, Lab, Outcome
 from nn.lab.course import step_at, steps_of
-from nn.lab.course.straying import straying
+from nn.lab.course.straying import section_for, straying
 from nn.lab.engine import build
-from nn.lab.engine.jobs import Job
+from nn.lab.engine.jobs import Job, RefusalError
 from nn.lab.engine.sources import fetched_dataset
 from nn.lab.settings import links
+from nn.lab.settings.assignment import CLASS_KEYS, assignment_at
+from nn.lab.settings.brief import Brief
 from nn.lab.settings.catalog import OWN
+from nn.lab.settings.declarations import Settings
+from nn.lab.settings.hand_ins import HandIn, packed, unpacked
 from nn.lab.settings.page_catalog import EXERCISE_PAGES, GIVEN
 from nn.lab.settings.parts import Program, coded_keys
 from nn.lab.settings.suggestions import Choices
+from nn.lab.settings.tab_catalog import TABS
 from nn.lab.settings.table_setup import TableSetup
 from nn.lab.state import (
     BareModel,
+    Homework,
     LessonPlace,
     Output,
     OwnTable,
     Pad,
     Remark,
+    Role,
     Selection,
     State,
     Waiting,
 )
-from nn.lab.transitions import at_rest, restarted, selected, with_given, with_tab
+from nn.lab.transitions import (
+    at_rest,
+    current_choices,
+    restarted,
+    selected,
+    typed_start,
+    with_given,
+    with_tab,
+)
 
 _MOST_IGNORED = 4  # that are named
 
@@ -37,10 +52,10 @@ def address_of(lab: Lab) -> str:
     if place := state.lesson:
         lesson = f"#lesson={place.lesson}"
         return f"{lesson}&part={place.part}" if place.part > 1 else lesson
-    if lab.is_awaiting_table:
-        return state.awaited
-    if state.waiting and state.waiting.link:
-        return state.waiting.link
+    if work := state.homework:
+        return _address_of_homework(lab, work)
+    if unopened := _unopened_link(lab):
+        return unopened
     choices = {"dataset": start.dataset, "model": start.model, **state.choices}
     changes = () if state.model else state.changes
     return links.write(
@@ -52,20 +67,75 @@ def address_of(lab: Lab) -> str:
     )
 
 
-def shared_link(lab: Lab, extra: Choices) -> str:
-    """A link to this very moment, with every setting spelled out, and `extra` ones for its own."""
-    state = lab.state
-    chosen = {**links.spelled_out(lab.run.start), **state.choices, **extra}
-    choices = {key: value for key, value in chosen.items() if value or key not in extra}
+def _address_of_homework(lab: Lab, work: Homework) -> str:
+    """It holds the name and the answer, so that they outlast the tab."""
+    if work.role == "review":
+        return f"#handin={work.handed}"
+    if work.role == "preview" or not (work.name or work.answer):
+        return work.assignment
+    return f"#work={packed(handed_in(lab, work, is_final=False))}"
+
+
+def _unopened_link(lab: Lab) -> str:
+    """One whose run still waits for its table or its code."""
+    waiting = lab.state.waiting
+    return lab.state.awaited if lab.is_awaiting_table else waiting.link if waiting else ""
+
+
+def shared_link(lab: Lab, for_class: Choices) -> str:
+    """A link to this very moment, with every setting spelled out."""
+    state, choices = lab.state, _with_view(lab, _spelled_out(lab), for_class)
     course = state.changes, lab.run.rows, state.seen
-    return links.write(choices, *course, _table_setup(lab), shared_code(lab))
+    return links.write(choices, *course, _table_setup(lab), _page_of_code(lab))
+
+
+def assignment_link(lab: Lab, for_class: Choices, brief: Brief) -> str:
+    """To the start of a run with the settings as they stand. Names will give the seeds."""
+    chosen = _with_view(lab, {**_spelled_out(lab), **current_choices(lab)}, for_class)
+    choices = {key: value for key, value in chosen.items() if key not in ("sample", "seed")}
+    typed, table = typed_start(lab.state.changes), _table_setup(lab)
+    return links.write(choices, typed, table=table, program=_page_of_code(lab), brief=brief)
+
+
+def handed_in(lab: Lab, work: Homework, is_final: bool = True) -> HandIn:
+    state, program = lab.state, lab.state.program if lab.run.start.uses_code else None
+    if is_final:
+        program = program or _typed_code(lab)
+    course = state.changes, lab.run.rows, state.seen if is_final else 0
+    run = _unopened_link(lab) or links.write(_spelled_out(lab), *course, _table_setup(lab), program)
+    return HandIn(work.assignment, work.name, work.answer, run)
+
+
+def _spelled_out(lab: Lab) -> Choices:
+    chosen = {**links.spelled_out(lab.run.start), **lab.state.choices}
+    return {key: value for key, value in chosen.items() if key not in CLASS_KEYS}
+
+
+def _with_view(lab: Lab, choices: Choices, for_class: Choices) -> Choices:
+    """The reader gets the tab that is open, and a worksheet only if that shows it."""
+    unseen = () if lab.tab == "steps" else ("worksheet", "updates")
+    tab = lab.tab if lab.tab and TABS[lab.tab].is_always_there else Settings.tab
+    view = {**for_class, "tab": tab}
+    return {key: value for key, value in choices.items() if key not in unseen} | {
+        key: value for key, value in view.items() if value != getattr(Settings, key)
+    }
+
+
+def _page_of_code(lab: Lab) -> Program | None:
+    """An exercise that is open and untouched goes by its name alone."""
+    exercise = exercise_in_view(lab.state) if lab.tab == "python" else ""
+    return shared_code(lab) or (Program("", exercise) if exercise else None)
 
 
 def shared_code(lab: Lab) -> Program | None:
-    """What the run uses, or else what is in the editor, unless that is only a starting text."""
-    state = lab.state
+    """What the run uses, or else what is in the open editor, unless that is a starting text."""
     if lab.run.start.uses_code:
-        return state.program
+        return lab.state.program
+    return _typed_code(lab) if lab.tab == "python" else None
+
+
+def _typed_code(lab: Lab) -> Program | None:
+    state = lab.state
     given = state.given if state.selection.page == GIVEN else None
     return Program(lab.draft, exercise_in_view(state)) if lab.draft else given
 
@@ -79,13 +149,7 @@ def exercise_in_view(state: State) -> str:
 
 
 def _table_setup(lab: Lab) -> TableSetup | None:
-    table = lab.state.table
-    if table is None or table.plan is None or lab.settings.dataset != OWN or not table.is_usable:
-        return None
-    plan = table.plan
-    return TableSetup(
-        table.digest, table.options, plan.target, plan.classify, plan.roles, plan.order
-    )
+    return lab.state.table_setup if lab.settings.dataset == OWN else None
 
 
 def opened_link(lab: Lab, fragment: str) -> Job[Outcome]:
@@ -94,12 +158,43 @@ def opened_link(lab: Lab, fragment: str) -> Job[Outcome]:
         part = min(link.part, len(steps_of(link.lesson)))
         speed = link.choices.get("speed", lab.settings.speed if lab.state.lesson else "normal")
         return (yield from _opened_lesson(lab, LessonPlace(link.lesson, part), speed))
-    state = replace((yield from opened_run(lab, lab.state, fragment)), lesson=None, put_by=None)
+    if link.hand_in or link.is_handed_in:
+        hand_in = unpacked(link.hand_in)
+        if hand_in is None:
+            raise RefusalError(
+                "This link to someone’s work is broken: it was cut short or altered."
+            )
+        if link.is_handed_in:
+            return (yield from opened_work(lab, hand_in, "review"))
+        reached = hand_in._replace(run=f"{hand_in.run}&at={link.at}") if link.at else hand_in
+        return (yield from opened_work(lab, reached, "student"))
+    if link.brief:
+        start = links.joined(f"{fragment}&at=0", assignment_at(fragment).seeds_of(""))
+        return (yield from opened_work(lab, HandIn(fragment, "", "", start), "student"))
+    return (yield from _opened_page(lab, fragment, None))
+
+
+def opened_work(lab: Lab, hand_in: HandIn, role: Role) -> Job[Outcome]:
+    assignment, name, answer, run = hand_in
+    if role == "review":
+        return _opened_page(lab, run, Homework(assignment, name, answer, role, packed(hand_in)))
+    given = assignment_at(assignment).setup.choices
+    shown = {key: given[key] for key in CLASS_KEYS if key in given}
+    return _opened_page(lab, links.joined(run, shown), Homework(assignment, name, answer, role))
+
+
+def _opened_page(lab: Lab, fragment: str, work: Homework | None) -> Job[Outcome]:
+    link = links.read(fragment)
+    state = replace(lab.state, lesson=None, put_by=None, handout=None, homework=work)
+    state = yield from opened_run(lab, state, fragment)
+    tab = link.choices.get("tab", "steps" if state.choices.get("worksheet") else "")
     if link.program:
         return Outcome(with_given(state, link.program))
-    if state.choices.get("worksheet"):
-        return Outcome(with_tab(state, "steps"), (Command("scroll", "panel-steps"),))
-    return Outcome(selected(state, front="plots"))
+    if link.exercise:
+        return Outcome(with_tab(state, "python", link.exercise))
+    if tab in TABS:
+        return Outcome(with_tab(state, tab), (Command("scroll", f"panel-{tab}"),))
+    return Outcome(selected(with_tab(state, "") if tab or work else state, front="plots"))
 
 
 def opened_run(lab: Lab, state: State, fragment: str) -> Job[State]:
@@ -107,21 +202,21 @@ def opened_run(lab: Lab, state: State, fragment: str) -> Job[State]:
     link = links.read(fragment)
     yield from fetched_dataset(link.choices)
     blank = Selection()
-    state = replace(state, typos={})
+    state = replace(state, typos={}, awaited="")
     state = selected(state, neuron=None, weight=None, stage=0, sample=0, chain=blank.chain)
     if link.choices.get("dataset") == OWN:
         own = as_linked(lab, state.own, link.table)
         if own is None:
-            shown = {k: v for k, v in link.choices.items() if k in ("speed", "task", "hide")}
-            return replace(restarted(lab, state, shown), awaited=fragment)
+            shown = {k: v for k, v in link.choices.items() if k in ("speed", *CLASS_KEYS)}
+            return restarted(lab, replace(state, awaited=fragment), shown)
         state = replace(state, own=own)
     if link.program and link.program != state.program and (coded := coded_keys(link.choices)):
         plain = {key: value for key, value in link.choices.items() if key not in coded}
         waiting = Waiting(link.program, link.choices, link=fragment)
-        return replace(restarted(lab, state, plain), awaited="", waiting=waiting)
+        return replace(restarted(lab, state, plain), waiting=waiting)
     unsuited = lab.sources.resolve(state, link.choices).unsuited
     ignored = link.ignored + [f"{key} (it does not suit the other settings)" for key in unsuited]
-    state = replace(restarted(lab, state, link.choices), awaited="")
+    state = restarted(lab, state, link.choices)
     if (link.changes or link.at) and not state.model:
         settings = lab.sources.resolve(state, state.choices).settings
         problem = lab.sources.problem(state, settings)
@@ -158,8 +253,8 @@ def _what_was_ignored(ignored: list[str]) -> Remark | None:
 
 def _opened_lesson(lab: Lab, place: LessonPlace, speed: str) -> Job[Outcome]:
     state, here, step = at_rest(lab), lab.state.lesson, step_at(place)
-    if here is None and lab.settings.task:
-        state = replace(state, put_by=state)
+    if here is None and (state.homework or lab.settings.task):
+        state = replace(state, put_by=state, homework=None)
     if not _keeps_run(lab, place):
         state = yield from opened_run(lab, state, f"{step.link}&speed={speed}")
     if here is None or here.lesson != place.lesson:  # it asks for its own; Undo brings these back
@@ -167,9 +262,10 @@ def _opened_lesson(lab: Lab, place: LessonPlace, speed: str) -> Job[Outcome]:
     looking = dict(step.selection)
     state = with_tab(replace(state, lesson=place), step.tab, looking.pop("page", ""))
     state = selected(state, output=Output(), **looking)
+    to_setting = Command("scroll", f"{section_for(step)}-heading")
     if not step.tab:
-        return Outcome(selected(state, front="plots", is_folded=False))
-    return Outcome(state, (Command("scroll", step.view or f"panel-{step.tab}"),))
+        return Outcome(selected(state, front="plots", is_folded=False), (to_setting,))
+    return Outcome(state, (to_setting, Command("scroll", step.view or f"panel-{step.tab}")))
 
 
 def _keeps_run(lab: Lab, place: LessonPlace) -> bool:

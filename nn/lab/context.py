@@ -142,13 +142,28 @@ class Lab:
         return bool(self.state.awaited) and self.settings.dataset != OWN
 
     @property
+    def has_no_rows_yet(self) -> bool:
+        """Then the run only stands in, and none of it is shown."""
+        return self.is_table_pending or self.is_awaiting_table
+
+    @property
+    def hidden(self) -> tuple[str, ...]:
+        """The groups of controls that a link hides. Setting a table up needs them all."""
+        return () if self.is_table_pending else self.settings.hide
+
+    def offers(self, tab: str) -> bool:
+        if tab == "marking":
+            return self.state.roster is not None
+        if self.is_awaiting_table or (tab == "table" and self.reading is None):
+            return False
+        is_given = tab == "python" and self.state.given is not None  # which must be read first
+        return "tabs" not in self.hidden or tab == self.settings.tab or is_given
+
+    @property
     def tab(self) -> str:
         """The one that is open; empty, for the network."""
         name = "table" if self.is_table_pending else self.state.selection.tab
-        is_given = name == "python" and self.state.given is not None  # which must be read first
-        is_hidden = "tabs" in self.settings.hide and not is_given
-        is_withheld = is_hidden or (name == "table" and self.reading is None)
-        return "" if is_withheld else name
+        return name if self.offers(name) else ""
 
     @property
     def epochs(self) -> int:

@@ -206,7 +206,7 @@ class Session:
             if action != "train" or time.perf_counter() > self._refused_at + 1:
                 self._refusal = None
         if action in ("address", "undo", "redo"):
-            self._commands.append(Command("close", "share-dialog"))
+            self._commands += (Command("close", f"{name}-dialog") for name in ("share", "hand-in"))
         if action == "address":
             commands = yield from workspace.go_to(target, value)
             self._commands += commands
@@ -242,9 +242,10 @@ class Session:
         """Returns whether there is more to do at once."""
         workspace = self.workspace
         state, is_behind = workspace.engine.train(workspace.state, seconds)
-        workspace.state = state = workspace.engine.sweep(state, seconds)
+        state = workspace.engine.sweep(state, seconds)
+        workspace.state = state = workspace.engine.marker.work(state, seconds)
         workspace.sources.keep_only(state, self._refusal)
-        return is_behind or bool(state.sweep and state.sweep.is_going)
+        return is_behind or any(work and work.is_going for work in (state.sweep, state.roster))
 
     def _draw(self, now: float, is_moving: bool) -> tuple[list[Edit], dict[str, NDArray[np.uint8]]]:
         run, steady = self.workspace.engine.run, self._steady

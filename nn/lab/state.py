@@ -14,6 +14,7 @@ from nn.lab.settings.changes import Change, Parameter
 from nn.lab.settings.parts import Program, coded_keys
 from nn.lab.settings.setting_types import Point
 from nn.lab.settings.suggestions import Choices
+from nn.lab.settings.table_setup import TableSetup
 from nn.lab.settings.worksheet import EXAMPLES, Worksheet
 
 Neuron = tuple[int, int]  # its column in the diagram, and its place there
@@ -112,6 +113,59 @@ class LessonPlace(NamedTuple):
     guess: str = ""  # the option that was predicted
 
 
+@dataclass(frozen=True)
+class Handout:
+    """What a teacher has put in the Share dialog, as it was typed."""
+
+    task: str = ""
+    hide: tuple[str, ...] = ()
+    hints: bool = True
+    is_assignment: bool = False
+    brief: Mapping[str, str] = field(default_factory=dict)
+
+
+Role = Literal["student", "preview", "review"]
+
+
+class Homework(NamedTuple):
+    assignment: str  # its link
+    name: str = ""
+    answer: str = ""
+    role: Role = "student"  # in a review, of a hand-in, nothing is fixed
+    handed: str = ""  # that hand-in, packed
+
+
+class Achieved(NamedTuple):
+    """What goals are set on."""
+
+    score: float | None
+    neurons: int
+    epochs: int
+    is_regression: bool
+    is_tested: bool  # or else the score is of the training rows
+
+
+class Mark(NamedTuple):
+    achieved: Achieved | None  # None if it could not be replayed
+    flags: tuple[str, ...]
+
+
+class Entry(NamedTuple):
+    """A link that the teacher was given."""
+
+    source: str  # where in what was pasted
+    packed: str  # its hand-in, if it holds one
+    fault: str = ""
+    mark: Mark | None = None  # until its turn
+
+
+@dataclass(frozen=True)
+class Roster:
+    assignment: str = ""  # its link
+    entries: tuple[Entry, ...] = ()
+    is_going: bool = False
+
+
 class Pad(NamedTuple):
     strokes: tuple[Stroke, ...] = ()
     digit: str = ""  # typed, to see a held-out example of it
@@ -174,7 +228,7 @@ class Selection:
     sliced: tuple[Parameter, ...] = ()  # the two weights, once the user has picked any
     page: str = "experiment"  # of the Python tab
     output: Output = field(default_factory=Output)
-    sharing: Choices | None = None  # what the Share dialog adds to the link
+    dialog: Literal["", "share", "hand-in"] = ""  # the last to be opened, whose link is kept fresh
 
 
 class Pointer(NamedTuple):
@@ -209,6 +263,9 @@ class State:
     sweep: Sweep | None = None
     folds: Folds | None = None
     lesson: LessonPlace | None = None
+    handout: Handout | None = None
+    homework: Homework | None = None
+    roster: Roster | None = None
     put_by: "State | None" = None  # work that a lesson or a preview will return to
     pad: Pad = field(default_factory=Pad)
     typed_row: Mapping[str, str] = field(default_factory=dict)  # to predict for, by feature
@@ -221,6 +278,17 @@ class State:
     @property
     def table(self) -> OwnTable | None:
         return self.own if isinstance(self.own, OwnTable) else None
+
+    @property
+    def table_setup(self) -> TableSetup | None:
+        """As a link would have it, once it can be trained on."""
+        table = self.table
+        if table is None or table.plan is None or not table.is_usable:
+            return None
+        plan = table.plan
+        return TableSetup(
+            table.digest, table.options, plan.target, plan.classify, plan.roles, plan.order
+        )
 
     @property
     def files(self) -> set[KeptFile]:

@@ -8,6 +8,7 @@ from nn.lab.context import Lab
 from nn.lab.engine import build, uploads
 from nn.lab.engine.jobs import Job, RefusalError
 from nn.lab.engine.playback import goal_of
+from nn.lab.settings.assignment import assignment_at
 from nn.lab.settings.catalog import OWN
 from nn.lab.settings.changes import Change, is_live
 from nn.lab.settings.declarations import SETTINGS, Effect
@@ -60,6 +61,9 @@ def restarted(lab: Lab, state: State, choices: Choices, model: KeptFile | None =
     if choices.get("dataset") == OWN and isinstance(state.own, BareModel) and not model:
         model = state.own.file  # without rows, there is no other network to make
         choices = uploads.choices_for(lab.sources.model(model), lab.sources.source(state.own))
+    work = state.homework
+    if work and work.role != "review" and not state.awaited:  # no other choice outdates these
+        choices = {**assignment_at(work.assignment).fixed_for(work.name), **choices}
     settings, kept, _ = lab.sources.resolve(state, choices)
     drawing = settings.points if settings.dataset == "drawn" else state.drawing
     state = replace(state, choices=kept, changes=(), model=model, drawing=drawing, waiting=None)
@@ -68,7 +72,7 @@ def restarted(lab: Lab, state: State, choices: Choices, model: KeptFile | None =
 
 def with_setting(lab: Lab, key: str, value: object) -> State:
     state, run, effect = lab.state, lab.run, SETTINGS[key].effect
-    if value == getattr(lab.settings, key):
+    if value == getattr(lab.settings, key) and not (key == "dataset" and state.awaited):
         return state
     if effect is Effect.VIEW and not (key == "epochs" and lab.settings.cycle):
         return with_view(lab, {key: value})
@@ -168,7 +172,7 @@ def taken_back(lab: Lab, state: State) -> Job[State]:
     """The work that `state` has put by, if any."""
     if state.put_by is None:
         return state
-    return (yield from lab.sources.load(state.put_by))
+    return (yield from lab.sources.load(replace(state.put_by, roster=state.roster)))
 
 
 def typed_start(changes: Iterable[Change]) -> tuple[Change, ...]:

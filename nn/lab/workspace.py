@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from nn.lab.addresses import address_of, opened_link
 from nn.lab.context import Command, Lab, Outcome, Undoing
+from nn.lab.engine.homework import require_allowed
 from nn.lab.engine.jobs import Job, RefusalError, Upload
 from nn.lab.engine.playback import Engine
 from nn.lab.engine.snapshot import Bookmark
@@ -62,6 +63,7 @@ class Workspace:
     def commit(self, state: State, gesture: str = "") -> None:
         """Take on a handler's result. All that one gesture does, such as a drag, is one step."""
         before, run = self.lab, self.engine.run
+        require_allowed(before.state, state, self.sources)
         if work_in(state) in (work_in(before.state), work_in(at_rest(before))):
             self._become(state)
             return
@@ -158,7 +160,7 @@ class Workspace:
         if saved and not outcome.state.remark:
             remark = Remark(_FROM_ADDRESS, is_warning=True)
             outcome = outcome._replace(state=replace(outcome.state, remark=remark))
-        return outcome._replace(state=selected(outcome.state, sharing=None)), None
+        return outcome._replace(state=selected(outcome.state, dialog="")), None
 
     def _enter(self, entry: str, shown: Address) -> None:
         self.ledger.entry, self._published = entry, shown

@@ -15,6 +15,7 @@ from nn.data.tables import options
 from nn.lab.engine.build import problem_for
 from nn.lab.engine.jobs import DATA_DIRS
 from nn.lab.features.exports import PLOTS
+from nn.lab.settings import brief, hand_ins
 from nn.lab.settings.catalog import FEATURED, GALLERY, SOURCES
 from nn.lab.settings.declarations import SETTINGS
 from nn.lab.settings.lesson_catalog import LESSONS, WEEKS
@@ -110,6 +111,9 @@ def index(app: str, runtime: str, packed: Path) -> bytes:
         reading=options,
         lessons=list(LESSONS),
         weeks=WEEKS,
+        brief=brief.FIELDS,
+        most_name=hand_ins.MOST_NAME,
+        most_answer=hand_ins.MOST_ANSWER,
         examples=EXAMPLES,
         sweeps=SWEEPS,
         plots=PLOTS,

@@ -24,6 +24,14 @@ def tour(lab):
     yield "compare"
     lab.open("lesson=backprop").click("unfold")
     yield "lesson"
+    lab.open("assignment=A&goal=90&question=Why&task=Go&epochs=1&size=20").type("student-name", "A")
+    link = lab.click("hand-in")["hand-in-link"].input_value()
+    yield "hand in"
+    lab.page.keyboard.press("Escape")
+    lab.click("open-marking")["hand-ins"].fill(f"{link} {link[:-20]}")
+    lab.click("mark-pasted")["marking-progress"].wait_for(state="hidden")
+    yield "marking"
+    lab.click("marking-close")
     lab.click("unfold").open("dataset=digits&at=2").tab("evaluate")
     yield "digits"
     lab.open("speed=max&epochs=9").upload("upload", "t.csv", samples.as_csv())

@@ -1,28 +1,16 @@
-"""Each lesson is played to its end, and what its text claims is checked."""
+"""Each lesson is played to its end. tests/unit/test_lessons.py checks what they claim."""
 
-import re
-
-import numpy as np
+import pytest
 from driver import PATIENCE, count_of
+from lesson_paths import PATHS
 from playwright.sync_api import expect
 
 from nn.plots import LIGHT
 
 
-def begin(lab, name):
-    lab.open(f"lesson={name}&speed=max")
-    expect(lab["lesson"]).to_have_attribute("data-done", "false")
-    return lab
-
-
-def done(lab, claim):
+def done(lab, claim="✓"):
     expect(lab["lesson-ask"]).to_contain_text(claim, timeout=3 * PATIENCE)
     expect(lab["lesson"]).to_have_attribute("data-done", "true")
-
-
-def onward(lab):
-    expect(lab.click("lesson-next")["lesson"]).to_have_attribute("data-done", "false")
-    return lab
 
 
 def walk(lab, stages):
@@ -35,11 +23,20 @@ def results(stage):
     return stage.locator("b").all_inner_texts()
 
 
-def weights(lab, *keys):
-    return [lab.number(f"weight-{key}") for key in keys]
+def perform(lab, kind, element, value):
+    if kind == "code":
+        lab["code"].click()
+        lab.page.keyboard.press("Control+a")
+        lab.page.keyboard.insert_text(value)
+    if kind == "press":
+        lab[element].press(value)
+    elif kind in ("type", "select"):
+        getattr(lab, kind)(element, value)
+    else:
+        lab.click(element)
 
 
-def test_a_perceptron_learns_a_line_by_keyboard_alone(lab):
+def test_a_lesson_can_be_done_by_keyboard_alone_and_is_then_marked_as_finished(lab):
     def press(element, *keys):
         for _ in range(150):
             if lab[element].evaluate("e => e === document.activeElement"):
@@ -53,101 +50,54 @@ def test_a_perceptron_learns_a_line_by_keyboard_alone(lab):
     lab.open("")
     for element in ("lessons", "start-perceptron", "mistake"):
         press(element)
-    done(lab, "circled point")
-    assert np.allclose(weights(lab, "w1.1.1", "w1.1.2", "w1.1.3"), [0.05, 0, 0], atol=0.002)
+    done(lab, "After 1 correction")
     press("set-speed", "End")
-    press("lesson-next")
-    press("train")
-    done(lab, "all 200 points")
-    assert (lab.number("rows"), lab.number("train-score")) == (200, 1)
+    for element in ("lesson-next", "guess-0", "train"):
+        press(element)
+    done(lab, "all 40 points are right. Your prediction was right.")
     press("lesson-next")
     press("train")
     done(lab, "never gets them all right")
-    assert "through the origin" in lab.message
     press("lesson-next")
     press("more-model")
     press("set-bias", "Home")
     press("train")
-    done(lab, "one input is not enough")
-    first, second, bias = weights(lab, "w1.1.1", "w1.1.2", "b1.1")
+    done(lab, "One input is not enough")
+    first, second, bias = (lab.number(f"weight-{key}") for key in ("w1.1.1", "w1.1.2", "b1.1"))
     assert max(first, second) < -bias < first + second
     press("lesson-next")
     assert lab.page.url.endswith("#lesson=xor")
+    lab.page.reload()
+    lab.wait().click("lessons")
+    expect(lab["finished-perceptron"]).to_have_text("✓ Finished")
 
 
-def test_a_perceptron_cannot_learn_xor(lab):
-    done(begin(lab, "xor").train(), "never reach zero")
-    assert "cannot be separated" in lab.message
-    onward(lab).type("weight-w1.1.1", "1").type("weight-w1.1.2", "1").type("weight-b1.1", "-0.5")
-    done(lab, "Three corners of four")
-    assert lab.number("train-score") == 0.75
-    done(onward(lab).click("set-features-x1x2").train(), "Solved")
-    assert lab.number("train-score") == 1
+@pytest.mark.parametrize("lesson", [name for name in PATHS if name != "perceptron"])
+def test_every_step_ticks_in_the_real_runtime(lab, lesson):
+    lab.open(f"lesson={lesson}&speed=max")
+    for moves in PATHS[lesson]:
+        expect(lab["lesson"]).to_have_attribute("data-done", "false")
+        for move in moves:
+            perform(lab, *move)
+        done(lab)
+        lab.click("lesson-next")
+    assert f"lesson={lesson}" not in lab.page.url
 
 
-def test_a_hidden_layer_can(lab):
-    done(begin(lab, "hidden").train(), "draws one line")
-    assert lab.number("train-score") == 1
-    done(onward(lab).select("set-space", "1"), "folded")
-    expect(lab["data-x"]).to_have_text("neuron 1")
-    done(onward(lab).train(), "twins")
-    assert ("twins" in lab.message, lab.number("train-score") < 0.8) == (True, True)
-    done(onward(lab).click("trial-seed"), "five in six")
-    assert 14 <= int(re.search(r"(\d+) of 20", lab["trial-results"].inner_text())[1]) <= 19
+def test_a_student_who_strays_is_told_and_led_back(lab):
+    lab.open("lesson=xor&speed=max").click("set-features-x1x2").train()
+    expect(lab["lesson-astray"]).to_contain_text("Inputs")
+    expect(lab["lesson"]).to_have_attribute("data-done", "false")
+    done(lab.click("lesson-return").train(), "never reach zero")
 
 
-def test_a_network_is_a_composition(lab):
-    assert results(walk(begin(lab, "composition"), 2)) == ["0.8581", "0.8455", "0.9427", "0.6682"]
-    done(lab, "0.8581, 0.8455, 0.9427 and 0.6682")
-    assert results(walk(onward(lab), 2)) == ["0.5392", "0.301"]
-    done(lab, "0.5392 and 0.301")
-    onward(lab).select("sheet-activation.0", "identity").select("sheet-activation.1", "identity")
-    done(lab, "sum of sums")
-    assert results(walk(lab, 0)) == ["2", "1"]
-
-
-def test_backpropagation_by_hand(lab):
-    assert results(walk(begin(lab, "backprop"), 4)) == ["0.7514", "0.7729"]
-    assert results(walk(lab, 1))[-1] == "0.2984"
-    done(lab, "a loss of 0.2984")
-    expect(walk(onward(lab), 3)).to_contain_text("0.1385 × 0.5933 = 0.0822")
-    done(lab, "0.1385 × 0.5933 = 0.0822")
-    assert {"0.3589", "0.291"} <= set(results(walk(onward(lab), 1)))
-    done(lab.click("stage-apply"), "0.3589")
-    expect(lab["working-title"]).to_contain_text("Update 2")
-    lab.click("stage-again").select("decimals", "all")
+def test_the_textbooks_numbers_to_every_digit_and_a_typo_among_them(lab):
+    lab.open("lesson=backprop").select("decimals", "all")
     assert results(walk(lab, 4)) == ["0.7513650695523157", "0.7729284653214625"]
     assert {"0.35891647971788465", "0.29102777369359933"} <= set(results(walk(lab, 5)))
-    lab.select("decimals", "4")
-
-
-def test_overfitting(lab):
-    done(begin(lab, "overfitting").train(), "every training point is right")
-    assert (lab.number("train-score"), "overfitting" in lab.message) == (1, True)
-    score, loss = lab.number("test-score"), lab.number("test-loss")
-    done(onward(lab).click("pin"), "stays under Progress")
-    done(onward(lab).type("set-l2", "0.003").train(), "does better")
-    assert lab.number("train-score") < 1
-    assert (lab.number("test-score") > score + 0.04, lab.number("test-loss") < loss / 2) == (
-        True,
-        True,
-    )
-    assert count_of(lab.pixels("plot-history"), LIGHT.pins[0]) > 50
-    expect(lab.tab("compare")["pins"]).to_contain_text("L2 penalty: 0, not 0.003")
-
-
-def test_reading_handwriting(lab):
-    done(begin(lab, "digits").train(), "95 in 100")
-    assert 0.945 < lab.number("test-score") < 0.965
-    onward(lab)["pad"].press("7")
-    done(lab, "add up to 100%")
-    assert lab["prediction"].get_attribute("data-value") == "7"
-    assert (
-        abs(sum(int(text[:-1]) for text in lab["chances"].locator("b").all_inner_texts()) - 100) < 3
-    )
-    done(onward(lab).tab("evaluate"), "diagonal")
-    expect(lab["confusion"].locator(".right")).to_have_count(10)
-    expect(lab.click("lesson-next")["lesson"]).to_be_hidden()
+    lab.select("decimals", "4").type("sheet-inputs.0.0", "0.1.5").type("sheet-rate", "0.2")
+    expect(lab["sheet-inputs.0.0"]).to_have_value("0.1.5")
+    expect(lab["sheet-inputs.0.0"]).to_have_attribute("aria-invalid", "true")
 
 
 def test_stages_light_the_diagram_and_all_of_them_print(lab):

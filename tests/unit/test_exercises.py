@@ -9,7 +9,7 @@ from solutions import RIGHT, SLIPS
 from visit import File, Visit
 
 from nn.lab.engine.code.exercises import EXERCISES
-from nn.lab.features.tabs.steps import current_stage, source
+from nn.lab.features.tabs.steps import source, stages_reached
 from nn.lab.settings.page_catalog import EXERCISE_PAGES
 
 # What the page must train as, given a right solution.
@@ -109,7 +109,7 @@ def test_each_stage_quotes_lines_that_are_in_the_source(link):
     visit = Visit(link).do("tab", "steps")
     for stage in range(len(re.findall("<button", visit.text("stage-buttons")))):
         visit.do("steps.stage", str(stage))
-        excerpts = current_stage(visit.lab).source
+        excerpts = stages_reached(visit.lab)[-1].source
         assert excerpts
         for excerpt in excerpts:
             written = source.excerpts_html((excerpt,))

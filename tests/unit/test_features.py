@@ -1,6 +1,7 @@
 """What every feature must keep to."""
 
 import re
+from collections import Counter
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -32,8 +33,13 @@ def test_views_write_only_to_elements_that_the_page_has(toured):
     assert written - set(re.findall(r' id="([^"]+)"', markup)) == set()
 
 
+def test_no_two_elements_have_one_id():
+    ids = Counter(re.findall(r' id="([^"]+)"', TEMPLATE.partition("<body")[2]))
+    assert [name for name, times in ids.items() if times > 1] == []
+
+
 def test_the_page_names_only_actions_that_exist(toured):
-    kinds = "click|change|input|focus|arrows|keys|file|pointer"
+    kinds = "click|change|input|focus|arrows|keys|file|pointer|drop"
     named = set(re.findall(rf'data-(?:{kinds})="([^"]+)"', toured[1]))
     known = set(handlers_of(*ALWAYS_THERE)) | {"undo", "redo", "cancel", "draft", "finished"}
     known |= {f"{tab}.{name}" for tab in TABS for name in handlers_of(feature_of(tab))}

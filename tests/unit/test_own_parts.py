@@ -177,7 +177,9 @@ def test_code_from_a_file_or_a_plain_link_is_only_shown():
     for visit in (Visit(f"code={quote(source)}"), Visit().do("upload", "", File(source, "a.py"))):
         assert (visit.lab.tab, visit.starting_code, visit.output) == ("python", source, "")
         assert Visit(visit.share()).starting_code == source
-    assert Visit(Visit().do("draft", "", "print(1)").share()).starting_code == "print(1)"
+    assert (
+        Visit(Visit("tab=python").do("draft", "", "print(1)").share()).starting_code == "print(1)"
+    )
     assert "code=" not in Visit().do("tab", "python").share()
 
 

@@ -72,7 +72,8 @@ VALUES = st.sampled_from(WORDS.split()) | st.text(max_size=5)
 @given(st.dictionaries(st.sampled_from([*SETTINGS, "changes"]), VALUES))
 def test_any_link_opens_and_its_shared_form_means_the_same(pairs):
     first = opened_at("&".join(f"{key}={value}" for key, value in pairs.items())).lab
-    second = opened_at(shared_link(first, {})).lab
+    for_class = {key: getattr(first.settings, key) for key in ("task", "hide", "hints")}
+    second = opened_at(shared_link(first, for_class)).lab
     assert second.state.remark is None
     assert (second.settings, second.state.changes) == (first.settings, first.state.changes)
 

@@ -3,6 +3,8 @@
 import html
 import math
 import re
+from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -10,9 +12,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from visit import Visit
 
+from nn.lab.engine.worked_case import nth_of
 from nn.lab.settings.changes import Parameter
 from nn.lab.settings.optimizer_catalog import OPTIMIZERS
-from nn.lab.settings.worksheet import EXAMPLES, WorksheetKind
+from nn.lab.settings.worksheet import EXAMPLES, LOSSES, WorksheetKind
+from nn.model.activation_catalog import LABELS
 
 
 def shown(visit, element="stages"):
@@ -107,10 +111,10 @@ def test_hidden_step_units_run_forwards_and_say_why_not_backwards():
         1,
         0,
     ]
-    assert "has no slope" in visit.text("working-title")
+    assert "Layer 1 has step units" in visit.text("working-title")
 
 
-def test_a_typed_worksheet_is_shared_and_a_bad_entry_is_refused():
+def test_a_typed_worksheet_is_shared():
     visit = (
         Visit()
         .do("tab", "steps")
@@ -120,7 +124,6 @@ def test_a_typed_worksheet_is_shared_and_a_bad_entry_is_refused():
     visit.do("steps.cell", "weights.1.0.2", "-0,5").do("steps.cell", "biased.0", "0").do(
         "steps.cell", "samples", "2"
     )
-    assert "must be a number" in visit.do("steps.cell", "inputs.0.0", "one").message
     assert shown(Visit(visit.share())) == shown(visit) != {}
 
 
@@ -134,3 +137,32 @@ def test_a_mangled_worksheet_is_worked_or_ignored(name, at, lost, gained):
     text = WorksheetKind().write(EXAMPLES[name][1])
     visit = Visit(f"worksheet={text[:at]}{gained}{text[at + lost :]}")
     assert "Ignored" in visit.message or shown(visit)
+
+
+def test_a_mistyped_number_stays_marked_until_it_is_mended():
+    visit = Visit().do("tab", "steps").do("steps.example", "", "mazur")
+    visit.do("steps.cell", "inputs.0.0", "0.1.5").do("steps.cell", "rate", "0.2").reload()
+    cell = visit.elements["sheet-inputs.0.0"]
+    assert (cell["value"], cell["aria-invalid"]) == ("0.1.5", "true")
+    assert "“0.1.5” must be a number" in visit.text("no-working")
+    assert visit.elements["working"]["hidden"]
+    assert "mend the marked cell" in visit.do("share").message
+    visit.do("steps.cell", "inputs.0.0", "0.15")
+    assert (cell["value"], cell["aria-invalid"]) == ("0.15", "false")
+    assert not visit.elements["working"]["hidden"]
+    visit.do("steps.cell", "inputs.0.1", "x").do("steps.cell", "sizes", "1-2-2")
+    assert visit.text("no-working") == ""
+
+
+@pytest.mark.parametrize("loss", LOSSES)
+@pytest.mark.parametrize("sizes", [(2, 2, 2), (2, 1, 1)])
+@pytest.mark.parametrize("target", [1, 0.3, 5e5])
+def test_why_a_worksheet_cannot_train_is_said_in_the_forms_words(loss, sizes, target):
+    sheet = replace(EXAMPLES["mazur"][1], loss=loss, targets=((target, 0),), rate=100)
+    sheet = sheet.resized(sizes, 1)
+    for names in product(LABELS, repeat=2):
+        pairs = zip(sheet.layers, names, strict=True)
+        layers = tuple(replace(layer, activation=name) for layer, name in pairs)
+        case = nth_of(replace(sheet, layers=layers), 3)
+        assert (case.update is None) == bool(case.obstacle)
+        assert not re.search(r"nn\.|_|one.hot|perceptron.loss", case.obstacle)

@@ -5,7 +5,7 @@ from functools import cache
 from nn.lab.context import Lab
 from nn.lab.course.steps import Step
 from nn.lab.settings import links
-from nn.lab.settings.declarations import SETTINGS, Settings
+from nn.lab.settings.declarations import SETTINGS, Settings, group_of
 from nn.lab.settings.setting_types import label_of
 from nn.lab.settings.suggestions import resolve
 
@@ -28,6 +28,13 @@ def goal_of(step: Step) -> Settings:
 def has_what_is_wanted(lab: Lab, step: Step) -> bool:
     keys = links.read(step.wanted).choices
     return all(getattr(lab.run.start, key) == getattr(goal_of(step), key) for key in keys)
+
+
+def section_for(step: Step) -> str:
+    """Of the settings: the one that has what the step asks for, or else the first."""
+    keys = links.read(step.wanted).choices
+    groups = (group_of(key) for key in keys if SETTINGS[key].bears_on_numbers)
+    return next((group for group in groups if group != "inputs"), "data")
 
 
 def straying(lab: Lab, step: Step) -> str:

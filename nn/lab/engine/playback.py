@@ -3,11 +3,13 @@
 import time
 from dataclasses import replace
 
+from nn.lab.engine.marking import Marker
 from nn.lab.engine.pace import Pace
 from nn.lab.engine.run import Run
 from nn.lab.engine.snapshot import Bookmark
 from nn.lab.engine.sources import Sources, problem_id
 from nn.lab.engine.sweeps import Sweeper
+from nn.lab.settings.catalog import OWN
 from nn.lab.settings.declarations import Effect
 from nn.lab.state import State
 
@@ -33,12 +35,13 @@ def is_replaying(state: State, run: Run) -> bool:
 
 
 class Engine:
-    """Of a state it changes only how far the run and the sweep have got."""
+    """Of a state it changes only how far the run, the sweep and the marking have got."""
 
     run: Run
 
     def __init__(self, sources: Sources) -> None:
         self._sources = sources
+        self.marker = Marker(sources)
         self._recipe: object = None  # all that the run was made from, but its changes
         self._left_at: object = None  # the state's place and motion, when last handed back
         self._pace: Pace | None = None
@@ -73,7 +76,8 @@ class Engine:
             run.revise(state.changes)
         if bookmark and bookmark.seen > run.now.seen:
             run.resume(bookmark)
-        if run.problem.dataset.obstacle:  # with nothing to learn there is nowhere to go
+        is_standing_in = state.awaited and settings.dataset != OWN
+        if run.problem.dataset.obstacle or is_standing_in:  # then there is nothing to learn
             state = replace(state, seen=run.first, motion="", goal=0)
         return self._noted(state)
 

@@ -26,6 +26,7 @@ from nn.lab.engine.jobs import (
 )
 from nn.lab.engine.run import Run
 from nn.lab.engine.table_defaults import table_source
+from nn.lab.settings import links
 from nn.lab.settings.catalog import OWN, SOURCES, Source
 from nn.lab.settings.declarations import Effect, Settings
 from nn.lab.settings.parts import CODED, NO_PARTS, Parts, Program
@@ -171,6 +172,8 @@ class Sources:
         """
         may_run_code, self.may_run_code = self.may_run_code, False
         yield from fetched_dataset(state.choices)
+        if state.roster and state.roster.is_going:
+            yield from fetched_dataset(links.read(state.roster.assignment).choices)
         if table := state.table:
             yield from self.read_table(table.file, table.options)
         if state.batch:

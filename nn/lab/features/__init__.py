@@ -25,6 +25,7 @@ from nn.lab.features import (
     exports,
     files,
     form,
+    homework,
     inspector,
     lesson,
     lesson_menu,
@@ -47,9 +48,9 @@ from nn.lab.state import State
 from nn.lab.ui.screen import Screen
 
 ALWAYS_THERE = (
-    activation, advice, diagram, digit_pad, exports, files, form, inspector, lesson, lesson_menu,
-    main_plot, own_code, own_table, point_editor, progress, recipe, sharing, single_layer, status,
-    tabs, threshold, tips, transport, undo,
+    activation, advice, diagram, digit_pad, exports, files, form, homework, inspector, lesson,
+    lesson_menu, main_plot, own_code, own_table, point_editor, progress, recipe, sharing,
+    single_layer, status, tabs, threshold, tips, transport, undo,
 )  # fmt: skip
 
 Handler = Callable[[Lab, str, Any], Any]

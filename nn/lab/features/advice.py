@@ -5,7 +5,7 @@ from dataclasses import replace
 from nn.data.tables.roles import IGNORED
 from nn.lab import transitions
 from nn.lab.context import Lab
-from nn.lab.engine.diagnosis import diagnose
+from nn.lab.engine.diagnosis import diagnose, without_hints
 from nn.lab.engine.diagnosis.finding import Finding, GoBack, GoOn, Ignore, Remedy, Restart
 from nn.lab.features import own_table
 from nn.lab.settings.declarations import SETTINGS, group_of
@@ -13,6 +13,8 @@ from nn.lab.state import State
 
 
 def finding(lab: Lab) -> Finding:
+    if not lab.settings.hints:
+        return without_hints(lab.run)
     key, is_done = (lab.steady, lab.status, lab.settings, lab.state.changes), lab.status == "done"
     return lab.memo("sentence", key, lambda: diagnose(lab.run, done=is_done))
 

@@ -58,6 +58,8 @@ def _opening(lab: Lab, upload: Upload, options: Options) -> Job[State | Outcome]
         raise RefusalError(f"{title_of(file)} was not opened. {error}") from None
     if state.awaited and as_linked(lab, own, linked):
         return (yield from opened_run(lab, replace(state, own=own), state.awaited))
+    if lab.is_awaiting_table and (state.homework or "data" in lab.hidden) and linked:
+        raise RefusalError(f"{title_of(file)} is not the table that the link was made with.")
     if state.model and not len(lab.problem.dataset):
         return (yield from _with_rows_for_model(lab, own, state.model))
     opened = _afresh(lab, own)
@@ -153,4 +155,4 @@ def show(lab: Lab, screen: Screen) -> None:
     own, put = lab.state.own, screen.put
     put("own-choice", hidden=own is None)
     put("own-name", title_of(own.file) if own else "")
-    put("open-awaited", hidden=not lab.is_awaiting_table)
+    put("open-awaited", hidden=not lab.is_awaiting_table or bool(lab.job))

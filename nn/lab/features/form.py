@@ -15,7 +15,7 @@ from nn.lab.ui.formats import count, flag
 from nn.lab.ui.markup import Html, html, options, tag
 from nn.lab.ui.screen import Screen
 
-ELSEWHERE = ("task", "hide", "worksheet", "updates")  # other features show these
+ELSEWHERE = ("task", "hide", "hints", "tab", "worksheet", "updates")  # other features show these
 _RADIOS = ("dataset", "model", "rule")
 _NOT_TUNING = ("dataset", "model", "rule", "points", "sample")
 
@@ -87,8 +87,8 @@ def show(lab: Lab, screen: Screen) -> None:
     _show_data(lab, screen)
     is_tuned = transitions.typed_start(state.changes) or any(map(_is_tuning, state.choices))
     put("suggest", hidden=not is_tuned or bool(settings.hide) or bool(state.model))
-    put("task", settings.task, hidden=not settings.task)
-    put("body", data_hide=" ".join(settings.hide))
+    put("task", settings.task, hidden=not settings.task or bool(state.homework))
+    put("body", data_hide=" ".join(lab.hidden))
 
 
 def _show_data(lab: Lab, screen: Screen) -> None:
@@ -106,7 +106,13 @@ def _show_data(lab: Lab, screen: Screen) -> None:
         rows = f"{count(size, 'row')}." if size else ""
     elif lab.table and len(lab.table) > size:
         rows += f" {len(lab.table) - size:,} with no target are left out."
-    put("about", "" if settings.dataset == OWN else f"{settings.source.about}.")
+    if lab.is_awaiting_table:
+        rows = ""
+        put(f"set-dataset-{settings.dataset}", checked=False)
+    put(
+        "about",
+        "" if lab.has_no_rows_yet or settings.dataset == OWN else f"{settings.source.about}.",
+    )
     is_from_gallery = settings.dataset not in (*FEATURED, OWN, CODED)
     put("all-datasets", data_chosen=flag(is_from_gallery))
     put("all-datasets-label", settings.source.title if is_from_gallery else "All datasets")

@@ -180,7 +180,7 @@ def pending_message(lab: Lab) -> str:
 
 def show(lab: Lab, screen: Screen) -> None:
     own, table, put = lab.state.table, lab.table, screen.put
-    put("body", data_pending=flag(lab.is_table_pending))
+    put("body", data_pending=flag(lab.has_no_rows_yet))
     put("table-row", hidden=table is None)
     is_offered = isinstance(lab.refusal, UnusableTableError)
     put("choose-columns", hidden=not is_offered)

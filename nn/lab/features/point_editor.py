@@ -43,7 +43,8 @@ def on_sketch(lab: Lab, kind: str, place: tuple[float, float]) -> State:
 
 def _is_active(lab: Lab) -> bool:
     settings = lab.settings
-    return settings.dataset == "drawn" and not settings.space and "data" not in settings.hide
+    is_fixed = "data" in settings.hide or lab.state.homework is not None
+    return settings.dataset == "drawn" and not settings.space and not is_fixed
 
 
 def show(lab: Lab, screen: Screen) -> None:

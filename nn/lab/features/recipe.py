@@ -20,15 +20,15 @@ _WORDED = {
 
 
 def show(lab: Lab, screen: Screen) -> None:
-    key = lab.settings, lab.problem, lab.state.changes, lab.state.model
+    key = lab.settings, lab.problem, lab.state.changes, lab.state.model, lab.state.awaited
     line = lab.memo("recipe", key, lambda: html((tag("span", part), " ") for part in parts(lab)))
     screen.put("recipe", line)
 
 
 def parts(lab: Lab) -> Iterator[str]:
     settings, sizes = lab.settings, "-".join(map(str, lab.network.sizes))
-    yield settings.source.title
-    if lab.is_table_pending:
+    yield "The link’s table" if lab.is_awaiting_table else settings.source.title
+    if lab.has_no_rows_yet:
         return
     if settings.dataset == OWN:
         data, columns = lab.problem.dataset, len(lab.problem.preparation.columns)

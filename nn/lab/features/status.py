@@ -8,12 +8,13 @@ from nn.lab.ui.formats import duration
 from nn.lab.ui.markup import Html, html, tag
 from nn.lab.ui.screen import Screen
 
-_AWAITING = "This link is for someone's own table, which no link holds. Open that file."
+_AWAITING = "This link is for someone’s own table, which no link holds. Open that file."
 # What to say when there is nothing to report; a suggestion; and the controls that it needs.
 _HINTS = {
     "ready": ("Press Train and watch it learn.", "New to this? Start with Lessons.", ""),
     "running": ("Training.", "The learning rate can change as it runs.", "training"),
     "paused": ("Paused.", "Drag the timeline to go back to any epoch.", "timeline"),
+    "done": ("Finished.", "", ""),
     "loading": ("Working…", "", ""),
 }
 
@@ -41,10 +42,12 @@ def _hint(lab: Lab) -> Html:
         epoch, left = lab.state.seen // lab.run.rows, duration(lab.seconds_left)
         return html(f"Replaying to epoch {epoch:,}: about {left} left. Pause stops where it is.")
     plain, suggestion, needs = _HINTS.get(lab.status, ("", "", ""))
-    is_instructed = lab.state.lesson or lab.settings.task
+    is_instructed = lab.state.lesson or lab.state.homework or lab.settings.task
     if lab.status == "ready" and lab.tab == "steps" and lab.settings.worksheet:
         title = lab.settings.source.title
         return html(f"Train and the plots are for {title}, and not for the textbook network.")
+    if lab.state.homework and not lab.state.homework.name:
+        return html("Type your name above. It gives you your own data and starting weights.")
     if is_instructed and lab.status == "ready":
         return html("Ready.")
     if is_instructed or needs in lab.settings.hide:

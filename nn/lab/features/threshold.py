@@ -26,7 +26,7 @@ def on_threshold(lab: Lab, *_: str) -> State:
 
 def show(lab: Lab, screen: Screen) -> None:
     is_quiet = lab.refusal or lab.job or lab.state.remark or "tabs" in lab.settings.hide
-    is_due = lab.status == "done" and not is_quiet
+    is_due = lab.status == "done" and lab.settings.hints and not is_quiet
     key, would_help = (
         (lab.run.now, lab.settings.threshold),
         partial(verdict.wants_threshold, lab.run),

@@ -38,7 +38,7 @@ def on_seek(lab: Lab, _: str, epoch: str) -> State:
 
 def show(lab: Lab, screen: Screen) -> None:
     run, put = lab.run, screen.put
-    is_blocked = bool(lab.problem.dataset.obstacle)
+    is_blocked = bool(lab.problem.dataset.obstacle) or lab.is_awaiting_table
     is_playing = lab.state.motion == "train" or lab.is_replaying
     put("train-label", "Pause" if is_playing else _train_label(lab))
     put("train", disabled=is_blocked, data_arg="pause" if is_playing else "play")
@@ -60,7 +60,7 @@ def _show_results(lab: Lab, screen: Screen) -> None:
     run, put, regression = lab.run, screen.put, lab.problem.regression
     for name, result in (("train", lab.scores.train), ("test", lab.scores.test)):
         put(f"{name}-score-label", f"{name.title()} {'R²' if regression else 'accuracy'}")
-        if result is None:
+        if result is None or lab.is_awaiting_table:
             put(f"{name}-loss", formats.NOTHING, data_value="")
             put(f"{name}-score", formats.NOTHING, data_value="")
         else:

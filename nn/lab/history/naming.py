@@ -21,6 +21,16 @@ def step_name(before: State, after: State) -> str:
         return "a prediction"
     if before.lesson != after.lesson:
         return "a move in the lessons"
+    if before.handout != after.handout and before.homework == after.homework:
+        return "a change in the Share dialog"
+    if before.homework and after.homework and before.homework.name != after.homework.name:
+        return "the change of name"
+    if before.homework and after.homework and before.homework.answer != after.homework.answer:
+        return "a change to the answer"
+    if before.homework != after.homework:
+        return "opening or closing an assignment"
+    if before.roster != after.roster:
+        return "a change to the marking"
     if before.table and after.table and before.table.options != after.table.options:
         return "a change to the table’s reading"
     if before.own != after.own:

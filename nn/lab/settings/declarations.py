@@ -32,13 +32,14 @@ from nn.lab.settings.setting_types import (
     Switch,
     Text,
 )
+from nn.lab.settings.tab_catalog import TABS
 from nn.lab.settings.worksheet import MOST_UPDATES, Worksheet, WorksheetKind
 from nn.model.activation_catalog import HIDDEN_LABELS
 
 T = TypeVar("T")
 
 MOST_EPOCHS = 10_000_000
-MOST_TASK_LENGTH = 400
+MOST_TASK_LENGTH = 2000
 HIDEABLE = {
     "data": "Datasets",
     "model": "Model",
@@ -259,10 +260,15 @@ class Settings:
         0, "Updates", "How many have been applied to the worksheet.",
         Number(0, MOST_UPDATES, whole=True), VIEW, lambda s: s.worksheet is not None)
     task: str = _setting(
-        "", "Instructions", "A line of plain text, shown above the page.",
-        Text(MOST_TASK_LENGTH), VIEW)
+        "", "Instructions", "Plain text, shown above the page.",
+        Text(MOST_TASK_LENGTH, has_lines=True), VIEW)
     hide: tuple[str, ...] = _setting(
         (), "Hide", "Controls that the link's readers will not see.", Several(HIDEABLE), VIEW)
+    hints: bool = _setting(True, "Hints", "Why a run fails, and what to try.", Switch(), VIEW)
+    tab: str = _setting(
+        "network", "Tab", "The tool that the link opens at. It stays if the others are hidden.",
+        Choice({"network": "Network"}
+               | {name: each.label for name, each in TABS.items() if each.is_always_there}), VIEW)
     # fmt: on
 
     @property

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, quote
 
 from nn.data.text import excerpt
+from nn.lab.settings.brief import FIELDS, Brief, read_brief, written
 from nn.lab.settings.changes import Change, Parameter, is_live, kind_of
 from nn.lab.settings.declarations import MOST_EPOCHS, SETTINGS, Settings
 from nn.lab.settings.lesson_catalog import LESSONS
@@ -27,6 +28,10 @@ class Link(NamedTuple):
     part: int = 1
     table: TableSetup | None = None
     program: Program | None = None
+    exercise: str = ""
+    brief: Brief | None = None
+    hand_in: str = ""  # see hand_ins.py
+    is_handed_in: bool = False  # or else it is the address of work in progress
 
 
 def read(fragment: str) -> Link:
@@ -40,6 +45,11 @@ def read(fragment: str) -> Link:
     if lesson and lesson not in LESSONS:
         ignored.append(f"lesson={excerpt(lesson)} (it must be one of {', '.join(LESSONS)})")
         lesson = ""
+    is_handed_in, hand_in = "handin" in pairs, pairs.pop("handin", pairs.pop("work", ""))
+    brief = None
+    if texts := {key: pairs.pop(key) for key in FIELDS if key in pairs}:
+        brief, faults = read_brief(texts)
+        ignored += faults
     table = None
     if text := pairs.pop("table", ""):
         try:
@@ -63,6 +73,8 @@ def read(fragment: str) -> Link:
             choices[key] = kind.read(text)
         except ValueError as error:
             ignored.append(f"{key}={excerpt(text)} (it must be {error})")
+    if "tabs" in choices.get("hide", ()) and choices.get("worksheet"):
+        choices.setdefault("tab", "steps")
     step = int(part) if part in list("123456789") else 1
     return Link(
         choices,
@@ -73,6 +85,10 @@ def read(fragment: str) -> Link:
         step,
         table,
         Program(code, exercise) if code else None,
+        exercise,
+        brief,
+        hand_in,
+        is_handed_in,
     )
 
 
@@ -117,8 +133,10 @@ def write(
     seen: int = 0,
     table: TableSetup | None = None,
     program: Program | None = None,
+    brief: Brief | None = None,
 ) -> str:
-    pairs = {key: s.kind.write(choices[key]) for key, s in SETTINGS.items() if key in choices}
+    pairs = written(brief) if brief else {}
+    pairs |= {key: s.kind.write(choices[key]) for key, s in SETTINGS.items() if key in choices}
     made = [f"{position(c.seen, rows)}~{c.key}~{kind_of(c.key).write(c.value)}" for c in changes]
     if table:
         pairs["table"] = table.write()
@@ -127,11 +145,16 @@ def write(
     if seen:
         pairs["at"] = position(seen, rows)
     if program:
-        pairs |= {"exercise": program.exercise} if program.exercise else {}
-        pairs["code"] = program.source
+        parts = {"exercise": program.exercise, "code": program.source}
+        pairs |= {key: text for key, text in parts.items() if text}
     return "#" + "&".join(
         f"{key}={quote(text, safe=',:', errors='replace')}" for key, text in pairs.items()
     )
+
+
+def joined(fragment: str, choices: Choices) -> str:
+    """With these in the place of any that it has, since of two alike the last counts."""
+    return f"{fragment}&{write(choices).removeprefix('#')}"
 
 
 def spelled_out(settings: Settings) -> dict[str, Any]:

@@ -42,7 +42,7 @@ class Number:
         except ValueError:
             value = math.nan
         if not self.low <= value <= self.high or (self.whole and not value.is_integer()):
-            limits = f"from {number_text(self.low)} to {number_text(self.high)}"
+            limits = f"from {brief(self.low, 12)} to {brief(self.high, 12)}"
             other = f", or “{self.word}”" if self.word else ""
             noun = "a whole number" if self.whole else "a number"
             raise ValueError(f"{noun} {limits}{other}")
@@ -110,11 +110,13 @@ class Switch:
 @dataclass(frozen=True)
 class Text:
     longest: int
+    has_lines: bool = False
 
     def read(self, text: str) -> str:
         if len(text) > self.longest:
             raise ValueError(f"at most {self.longest} characters")
-        return " ".join(text.split())
+        lines = (" ".join(line.split()) for line in text.splitlines())
+        return ("\n" if self.has_lines else " ").join(filter(None, lines))
 
     def write(self, value: str) -> str:
         return value

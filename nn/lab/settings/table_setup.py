@@ -29,6 +29,10 @@ class TableSetup(NamedTuple):
     roles: tuple[str, ...]
     order: tuple[int, ...]
 
+    def is_like(self, other: "TableSetup | None") -> bool:
+        """The same cells, used alike, however each copy of the file had to be read."""
+        return other is not None and self._replace(options=other.options) == other
+
     def write(self) -> str:
         runs = ((_LETTERS[role], len(list(run))) for role, run in groupby(self.roles))
         roles = "".join(f"{letter}{length}" if length > 1 else letter for letter, length in runs)

@@ -7,7 +7,7 @@ from nn.lab.engine import baselines
 from nn.lab.engine.run import Run
 from nn.lab.ui.formats import count
 
-_RARE = "dataset=rare"
+_RARE = "dataset=rare&noise=0.3"
 
 
 class _Catch(NamedTuple):

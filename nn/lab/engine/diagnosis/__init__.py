@@ -93,6 +93,14 @@ _AT_THE_END: tuple[Check, ...] = (
 )
 
 
+def without_hints(run: Run) -> Finding:
+    """Only why it has stopped, if it has."""
+    if not run.now.examined:
+        return Finding("")
+    found = (check(Evidence(run)) for check in (_cannot_start, _by_code, _converged))
+    return next(filter(None, found), Finding("Training diverged." if run.failure else ""))
+
+
 def diagnose(run: Run, done: bool) -> Finding:
     if not run.now.examined:
         return Finding("")

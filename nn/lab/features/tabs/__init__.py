@@ -21,7 +21,8 @@ def feature_of(tab: str) -> ModuleType:
 
 def stages_reached(lab: Lab) -> list[str]:
     """Of the worked step, which the lessons follow."""
-    return feature_of("steps").stages_reached(lab) if lab.tab == "steps" else []
+    stages = feature_of("steps").stages_reached(lab) if lab.tab == "steps" else []
+    return [stage.name for stage in stages]
 
 
 @passing
@@ -47,9 +48,9 @@ def polish(lab: Lab) -> bool:
 def show(lab: Lab, screen: Screen) -> None:
     selection = lab.state.selection
     screen.put("body", data_front=selection.front, data_folded=formats.flag(selection.is_folded))
-    screen.put("tab-table", hidden=lab.reading is None)
-    screen.put("panel-network", hidden=bool(lab.tab))
+    screen.put("panel-network", hidden=bool(lab.tab) or lab.is_awaiting_table)
     for name in TABS:
+        screen.put(f"tab-{name}", hidden=not lab.offers(name))
         screen.put(f"panel-{name}", hidden=name != lab.tab)
     if lab.tab:
         feature_of(lab.tab).show(lab, screen)

@@ -80,12 +80,12 @@ def on_print(lab: Lab, *_: str) -> Outcome:
     return Outcome(lab.state, (Command("print"),))
 
 
-def stages_reached(lab: Lab) -> list[str]:
+def stages_reached(lab: Lab) -> list[Stage]:
     working = _working(lab)
     if isinstance(working, str):
         return []
-    names = [stage.name for stage in working.stages]
-    return names if lab.state.selection.shows_all_stages else names[: working.at + 1]
+    stages = working.stages
+    return stages if lab.state.selection.shows_all_stages else stages[: working.at + 1]
 
 
 def _working(lab: Lab) -> _Working | str:
