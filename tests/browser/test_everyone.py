@@ -28,7 +28,7 @@ def tour(lab):
     link = lab.click("hand-in")["hand-in-link"].input_value()
     yield "hand in"
     lab.page.keyboard.press("Escape")
-    lab.click("open-marking")["hand-ins"].fill(f"{link} {link[:-20]}")
+    lab.click("lessons").click("open-marking")["hand-ins"].fill(f"{link} {link[:-20]}")
     lab.click("mark-pasted")["marking-progress"].wait_for(state="hidden")
     yield "marking"
     lab.click("marking-close")

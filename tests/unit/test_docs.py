@@ -44,7 +44,7 @@ def test_every_key_option_and_lesson_of_a_link_is_listed():
 SOLUTIONS = {
     "Circles": [("toggle", "features.x1sq", "1"), ("toggle", "features.x2sq", "1")],
     "Rates": [("set", "rate", "0.3")],
-    "Noise": [("set", "validation", "20"), ("set", "keep", "best"), ("set", "l2", "0.003")],
+    "Noise": [("set", "l2", "0.03")],
     "Digits": [("set", "layers", "24"), ("set", "rate", "0.01")],
 }
 
