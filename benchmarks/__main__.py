@@ -15,6 +15,7 @@ from benchmarks import (
     features,
     fitting,
     installing,
+    marking,
     playing,
     signals,
     soak,
@@ -32,6 +33,7 @@ BENCHMARKS = {
     "features": features.run,
     "signals": signals.run,
     "python": coding.run,
+    "marking": marking.run,
 }
 ON_REQUEST = {"advice": advice.run, "soak": soak.run, "install": installing.run}
 

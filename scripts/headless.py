@@ -11,7 +11,7 @@ def opened_at(link: str, replay: bool = True) -> Session:
     return session
 
 
-def perform(session: Session, action: str, target: str = "", value: str = "") -> None:
+def perform(session: Session, action: str, target: str = "", value: object = "") -> None:
     """Act, and go on until all is at rest."""
     reply = session.tick([(action, target, value)])
     while reply.wait is not None:

@@ -14,9 +14,8 @@ DROP = """(panel, text) => {
 
 def test_an_assignment_is_set_done_handed_in_and_marked(lab, new_tab):
     teacher = lab.open("dataset=moons&layers=4&rate=0.05&epochs=10&speed=max")
-    teacher.click("lessons").click("set-assignment")["share-task"].fill(
-        "Separate them.\n<b>Few</b> neurons."
-    )
+    teacher.click("lessons").click("set-assignment")
+    teacher["share-task"].fill("Separate them.\n<b>Few</b> neurons.")
     for key, text in (("goal", "80"), ("most_neurons", "3"), ("question", "Why?")):
         teacher[f"brief-{key}"].fill(text)
     link = teacher.click("share-hide-training")["share-link"].input_value()
