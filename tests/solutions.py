@@ -183,3 +183,6 @@ SLIPS = [
     ("adam", "n=n, m=m", "m=m", "n stays at 1"),
     ("adam", "gradient**2", "gradient", "NaN"),
 ]  # fmt: skip
+
+TANH = "def activation(z):\n    return np.tanh(z)\n"
+SOFTSIGN = "def activation(z):\n    return z / (1 + abs(z))\n"
