@@ -27,19 +27,20 @@ try {
   lab.wasCalm = false;
 }
 
-// Which lessons are finished. Where storage is blocked, that lasts only until a reload.
-const FINISHED = `perceptron-lab-finished ${location.pathname.replace(/index\.html$/, "")}`;
-lab.remembered = () => {
+// For nn/lab/device.py. Where storage is blocked, it lasts only until a reload.
+const keyOf = (name) => `perceptron-lab-${name} ${location.pathname.replace(/index\.html$/, "")}`;
+lab.remembered = (name) => {
   try {
-    return localStorage.getItem(FINISHED) ?? "";
+    return localStorage.getItem(keyOf(name)) ?? "";
   } catch {
     return "";
   }
 };
-lab.remember = (text) => {
+lab.remember = (nameAndText) => {
+  const [, name, text] = /^(finished|work) ?(.*)$/.exec(nameAndText) ?? [];
   try {
-    if (text) localStorage.setItem(FINISHED, text);
-    else localStorage.removeItem(FINISHED);
+    if (text) localStorage.setItem(keyOf(name), text);
+    else localStorage.removeItem(keyOf(name));
   } catch {}
 };
 

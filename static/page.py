@@ -194,15 +194,16 @@ def send_preferences(*_: object) -> None:
     client.send("origin", window.location.href.split("#")[0])
 
 
-def send_finished(*_: object) -> None:
-    client.send("finished", "", js.lab.remembered())
+def send_remembered(*_: object) -> None:
+    for name in ("finished", "work"):
+        client.send("remembered", name, js.lab.remembered(name))
 
 
 def reconnect(worker: "Js") -> None:
     client.disconnect()
     last_sent.clear()
     send_preferences()
-    send_finished()
+    send_remembered()
     send_sizes()
     send_address()
     client.send("recovered")
@@ -220,7 +221,7 @@ for preference in (dark, calm):
     preference.addEventListener("change", send_preferences)
 window.addEventListener("popstate", send_address)  # two entries may have one address
 window.addEventListener("resize", on_resize)  # zooming changes only the pixel ratio
-window.addEventListener("storage", send_finished)  # from another tab
+window.addEventListener("storage", send_remembered)  # from another tab
 document.addEventListener("focusout", client.stop_typing)
 HANDLERS = (
     on_click, on_change, on_input, on_keydown, on_keyup, on_focusin, on_pointerover,
@@ -236,7 +237,7 @@ for selector, watcher in (("canvas", on_resize), (".region, .panel, .figure", vi
     for watched in document.querySelectorAll(selector):
         observer.observe(watched)
 send_preferences()
-send_finished()
+send_remembered()
 if js.lab.wasCalm:
     client.send("calm")
 send_address()

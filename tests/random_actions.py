@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import samples
+from classroom import ASSIGNMENT, handed_in, student
 from samples import ONE_CLASS
 from solutions import RIGHT
 from visit import File
@@ -116,7 +117,13 @@ ACTIONS = [
     ("answer", [""], ["Because."]),
     ("hand_in", [""], [""]),
     ("close_homework", [""], [""]),
+    ("edit_assignment", [""], [""]),
+    ("carry_on", [""], [""]),
     ("mark", [""], [""]),
+    ("marking.assignment", [""], [ASSIGNMENT]),
+    ("marking.paste", [""], files(handed_in(student("A").do("step")))),
+    ("marking.open", ["1"], [""]),
+    ("marking.close", [""], [""]),
     ("compare.halt", [""], [""]),
     ("go", [-1, 1], [""]),
 ]

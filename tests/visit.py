@@ -6,10 +6,10 @@ from nn.lab.session import Session
 
 
 class Visit:
-    def __init__(self, link="", canvases=()):
+    def __init__(self, link="", canvases=(), device=None):
         self.canvases = canvases
         self.kept = {}  # the records that the page keeps
-        self.finished = ""  # of the lessons, as the device keeps it
+        self.device = {} if device is None else device  # which outlasts the tab
         self.entries, self.place = [["", f"#speed=max&{link.lstrip('#')}"]], 0  # marks and links
         self.reload()
 
@@ -19,7 +19,7 @@ class Visit:
         self.elements, self.frames = defaultdict(dict), {}
         self.commands, self.downloads = [], {}
         self.send(*(("resize", name, (400, 400, 1)) for name in self.canvases))
-        self.send(("finished", "", self.finished))
+        self.send(*(("remembered", *kept) for kept in self.device.items()))
         if calm:
             self.send(("calm",))
         return self.go(0)
@@ -31,7 +31,8 @@ class Visit:
             self.elements[element][name] = value
         self.frames |= {name: pixels.copy() for name, pixels in reply.frames.items()}
         self.commands += reply.commands
-        self.finished = dict(reply.commands).get("remember", self.finished)
+        for name, _, text in (t.partition(" ") for verb, t in reply.commands if verb == "remember"):
+            self.device[name] = text
         self.downloads |= {each.name: each.data for each in reply.downloads}
         self.state = reply.status
         self._keep(*reply.keeping)

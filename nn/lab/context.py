@@ -55,6 +55,13 @@ class Undoing(NamedTuple):
     last_move: tuple[int, str] | None = None  # how many there have been, and a sentence on it
 
 
+class Remembered(NamedTuple):
+    """By the device; see device.py."""
+
+    finished: tuple[str, ...] = ()  # steps, as "xor:2", and whole lessons, as "xor"
+    work: tuple[str, ...] = ()  # packed hand-ins, the latest last
+
+
 def passing(handler: Handler) -> Handler:
     """Marks a handler that neither waits for a job to end nor takes a message down."""
     vars(handler)["is_passing"] = True
@@ -77,7 +84,7 @@ class Lab:
     undoing: Undoing = field(default_factory=Undoing)
     seconds_left: float | None = None  # of a replay, once that can be told
     draft: str = ""  # what has been typed on the open page of the Python tab
-    finished: frozenset[str] = frozenset()  # of the lessons, on this device
+    remembered: Remembered = field(default_factory=Remembered)
 
     @cached_property
     def settings(self) -> Settings:

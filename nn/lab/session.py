@@ -10,10 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nn.lab.context import Command, Download, Lab, Outcome
+from nn.lab.device import Device
 from nn.lab.engine.jobs import Job, JobStatus, RefusalError
 from nn.lab.engine.run import Run
 from nn.lab.engine.snapshot import Snapshot
-from nn.lab.features import Features, lesson_menu, status
+from nn.lab.features import Features, status
 from nn.lab.state import Output, Remark, State
 from nn.lab.transitions import selected
 from nn.lab.ui.memo import Memo
@@ -53,7 +54,7 @@ class Reply(NamedTuple):
 class Session:
     def __init__(self) -> None:
         self.workspace, self.screen, self.features = Workspace(), Screen(), Features()
-        self._memo = Memo()
+        self._memo, self._device = Memo(), Device()
         self._waiting: deque[Event] = deque()
         self._job: Job[None] | None = None
         self._job_status: JobStatus | None = None
@@ -63,7 +64,6 @@ class Session:
         self._steady: tuple[Run, Snapshot, float] | None = None
         self._refused_at = self._drawing_time = self._drawn_at = 0.0
         self._page_url = self._draft = ""
-        self._finished: frozenset[str] = frozenset()
         self._is_calm = self._is_unsaved = False
 
     @property
@@ -83,7 +83,7 @@ class Session:
             workspace.undoing,
             workspace.engine.seconds_left,
             self._draft,
-            self._finished,
+            self._device.remembered,
         )
 
     def refuse_download(self) -> None:
@@ -116,7 +116,7 @@ class Session:
         is_rough = is_at_rest and self.features.polish(self.lab, began + budget)
         if is_free:
             workspace.state = self.features.followed(self.lab)
-            self._remember(lesson_menu.finished_by_now(self.lab))
+            self._commands += self._device.note(self.lab)
         worked = time.perf_counter()
         edits, frames = self._draw(worked, is_moving=workspace.lab.is_moving and not acted)
         self._drawing_time = time.perf_counter() - worked
@@ -156,8 +156,8 @@ class Session:
             self._page_url = target
         elif action == "draft":
             self._draft = value
-        elif action == "finished":  # as the device has it; or nothing, to forget it
-            self._remember(frozenset(value.split()))
+        elif action == "remembered":
+            self._commands += self._device.hear(target, value)
         elif action == "calm":  # this tab ran code before its reload, and was not stuck in it
             self.workspace.sources.may_run_code = True
         elif action == "cancel":
@@ -224,11 +224,6 @@ class Session:
         self.workspace.commit(outcome.state, gesture)
         self._commands += outcome.commands
         self._downloads += outcome.downloads
-
-    def _remember(self, finished: frozenset[str]) -> None:
-        if finished != self._finished:
-            self._finished = finished
-            self._commands.append(Command("remember", " ".join(sorted(finished))))
 
     def _end_job(self) -> None:
         if self._job:

@@ -34,6 +34,12 @@ def test_an_assignment_is_set_done_handed_in_and_marked(lab, new_tab):
     student.type("set-layers", "3").train().page.reload()
     expect(student.wait()["student-answer"]).to_have_value("Two will do.")
     expect(student["goals"].locator("[data-met=true]")).to_have_count(2)
+    student.page.evaluate("sessionStorage.clear()")  # as in another tab, on another day
+    student.open_blank()
+    student.page.goto(student.site.url + link[link.index("#") :])
+    expect(student.wait().type("student-name", "=Åsa")["student-answer"]).to_have_value(
+        "Two will do."
+    )
     handed = student.click("hand-in")["hand-in-link"].input_value()
 
     teacher.click("share-mark")["hand-ins"].fill(handed)
@@ -43,7 +49,7 @@ def test_an_assignment_is_set_done_handed_in_and_marked(lab, new_tab):
     table = csv.DictReader(io.StringIO(teacher.download("marks-csv").decode("utf-8-sig")))
     mark = next(table)
     assert (mark["name"], mark["answer"], mark["flags"]) == ("'=Åsa", "Two will do.", "")
-    assert float(mark["score"]) == student.number("test-score")
+    assert float(mark["score"]) == round(student.number("test-score"), 4)
     assert teacher.click("hand-in-1").number("test-loss") == student.number("test-loss")
 
 

@@ -41,7 +41,7 @@ def test_no_two_elements_have_one_id():
 def test_the_page_names_only_actions_that_exist(toured):
     kinds = "click|change|input|focus|arrows|keys|file|pointer|drop"
     named = set(re.findall(rf'data-(?:{kinds})="([^"]+)"', toured[1]))
-    known = set(handlers_of(*ALWAYS_THERE)) | {"undo", "redo", "cancel", "draft", "finished"}
+    known = set(handlers_of(*ALWAYS_THERE)) | {"undo", "redo", "cancel", "draft", "remembered"}
     known |= {f"{tab}.{name}" for tab in TABS for name in handlers_of(feature_of(tab))}
     assert named - known == set()
     assert len(named) > 40

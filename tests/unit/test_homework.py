@@ -106,6 +106,26 @@ def test_the_work_outlasts_a_reload_and_its_address_outlasts_the_tab():
     assert handed_in(Visit(link.partition("#")[2]).do("carry_on")) == link
 
 
+def test_on_the_same_device_a_name_brings_its_own_work_back():
+    first = student("Ann").do("set", "layers", "3").do("answer", "", "Mine.").do("train")
+    second = Visit(ASSIGNMENT, device=first.device).do("name", "", "Bo").do("step")
+    assert second.elements["student-answer"]["value"] == ""
+    later = Visit(ASSIGNMENT, device=second.device).do("name", "", "Ann")
+    assert "as you last left it" in later.message
+    assert handed_in(later) == handed_in(first)
+    other = Visit("assignment=Other", device=later.device).do("name", "", "Ann")
+    assert other.number("epoch") == 0
+
+
+def test_a_worksheet_is_handed_in_without_a_score_and_its_numbers_are_locked():
+    link = Visit("tab=steps").do("steps.example", "", "mazur").do("share", "assignment").share()
+    visit = student("A", link).do("steps.apply")
+    assert "fixes the worksheet" in visit.do("steps.cell", "targets.0.1", "0.7").message
+    teacher = marking([handed_in(visit), handed_in(student("B", link))], link)
+    assert [(mark["score"], mark["flags"]) for mark in marks_of(teacher)] == [("", "")] * 2
+    assert "Update 2" in teacher.do("marking.open", "1").text("working-title")
+
+
 def test_a_lesson_returns_to_the_assignment_as_it_was_left():
     visit = student("A").do("answer", "", "Because.").do("train")
     before = visit.screen()
@@ -113,6 +133,12 @@ def test_a_lesson_returns_to_the_assignment_as_it_was_left():
     assert visit.elements["homework"]["hidden"]
     assert visit.text("lesson-leave") == "Assignment"
     assert visit.do("leave").screen() == before
+
+
+def test_an_assignment_behind_a_lesson_is_not_stranded():
+    visit = student("A").do("lesson", "xor").do("share", "assignment")
+    assert "leave the lesson" in visit.message
+    assert visit.do("leave").elements["student-name"]["value"] == "A"
 
 
 def test_share_gives_a_student_the_assignment_without_their_work():
@@ -127,8 +153,8 @@ def test_an_assignment_on_a_table_is_done_and_marked_with_that_file():
     assert "not the table" in visit.do("upload", "", File("a,b\n" + "1,x\n2,y\n" * 9)).message
     link = handed_in(visit.do("upload", "", File(table, "mine.csv")).do("train"))
     assert visit.lab.settings.sample != teacher.lab.settings.sample
-    (mark,) = marks_of(teacher.do("mark").do("marking.paste", "", File(link)))
-    assert (float(mark["score"]), mark["flags"]) == (visit.number("test-score"), "")
+    (mark,) = marks_of(teacher.do("mark", "dialog").do("marking.paste", "", File(link)))
+    assert (float(mark["score"]), mark["flags"]) == (round(visit.number("test-score"), 4), "")
     later = marking([link], teacher.share())
     assert "Open that file first" in later.message
     assert marks_of(later.do("upload", "", File(table)).do("marking.paste", "", File(link))) == [

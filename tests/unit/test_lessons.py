@@ -174,9 +174,14 @@ def test_on_seeded_detours_nothing_false_ticks_and_the_way_back_works(lesson, pa
     [
         ("perceptron&part=3", [("set", "bias", "all"), ("train",)], "“Biases” at None"),
         ("xor", [("toggle", "features.x1x2", "1"), ("train",)], "“Inputs” at x₁, x₂,"),
-        ("overfitting&part=3", [("train",), ("set", "l2", "0.003")], "changed at epoch 600"),
+        ("overfitting&part=3", [("train",), ("set", "l2", "0.003")], "at epoch 600. Press Reset"),
         ("xor&part=2", [("weight", "w1.1.1", "1"), ("weight", "w1.1.2", "1")], ""),
         ("digits&part=2", [("reset",), ("key", "", "7")], "network of epoch 10"),
+        (
+            "descent&part=4",
+            [("train",), ("reset",), ("set", "batch", "10"), ("seek", "", "21")],
+            "past",
+        ),
         ("rare&part=2", [("set", "threshold", "0.9")], "Slide it further down"),
     ],
 )
@@ -192,7 +197,7 @@ def test_a_tick_goes_when_its_claim_stops_being_true_and_the_step_stays_finished
     visit = Visit("lesson=perceptron&part=3").do("train")
     assert is_ticked(visit)
     assert not is_ticked(visit.do("set", "bias", "all").do("train"))
-    assert (visit.text("lesson-next"), visit.text("finished-perceptron")) == ("Next", "1 of 4")
+    assert (visit.text("lesson-next"), visit.text("finished-perceptron")) == ("Next", "1 step done")
 
 
 def test_back_keeps_the_trained_network():
@@ -237,4 +242,6 @@ def test_the_device_keeps_what_is_finished_whatever_is_undone():
     visit.do("undo").do("undo").kept.clear()
     assert visit.reload().text("finished-xor") == "✓ Finished"
     assert visit.text("finished-hidden") == ""
-    assert visit.open("").do("finished").reload().text("finished-xor") == ""
+    visit.open("lesson=descent").do("train")
+    assert visit.do("lesson", "descent").address == "#lesson=descent&part=2"
+    assert visit.open("").do("remembered", "finished").reload().text("finished-xor") == ""

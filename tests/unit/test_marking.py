@@ -44,7 +44,7 @@ def test_whatever_students_do_their_marks_are_what_their_pages_showed():
     teacher = marking(map(handed_in, visits), assignment)
     for number, (visit, mark) in enumerate(zip(visits, marks_of(teacher), strict=True)):
         assert (mark["name"], mark["flags"]) == (f"Student {number}", "")
-        assert float(mark["score"]) == visit.number("test-score")
+        assert float(mark["score"]) == round(visit.number("test-score"), 4)
         assert int(mark["goals met"]) == visit.text("goals").count('data-met="true"')
         teacher.do("marking.open", str(number + 1))
         assert (teacher.network, teacher.lab.tab) == (visit.network, "marking")
@@ -76,6 +76,41 @@ def test_what_has_been_tampered_with_is_flagged(link, change, flag, is_scored):
 def test_mended_wording_is_no_other_assignment(link):
     reworded = ASSIGNMENT.replace("Why", "How") + "&task=Read%20on"
     assert marks_of(marking([link], reworded))[0]["flags"] == ""
+    copy = Visit(ASSIGNMENT).do("share").do("edit_assignment").do("set", "curve", "score").share()
+    assert marks_of(marking([link], copy))[0]["flags"] == ""
+
+
+def test_the_marks_follow_the_assignment_that_is_open(link):
+    teacher = marking([link], "assignment=Other&dataset=xor")
+    assert not teacher.elements["marking-doubt"]["hidden"]
+    assert "Undo brings them back" in teacher.open(ASSIGNMENT).do("mark").message
+    (mark,) = marks_of(teacher.do("marking.paste", "", File(link)).do("mark"))
+    assert (mark["flags"], teacher.elements["marking-doubt"]["hidden"]) == ("", True)
+
+
+def test_closing_a_row_gives_the_teacher_their_own_page_back(link):
+    teacher = Visit("epochs=2").do("train").do("share", "assignment").do("task", "", "A draft")
+    teacher.do("mark").do("marking.assignment", "", ASSIGNMENT).do("marking.paste", "", File(link))
+    before = teacher.screen()
+    assert teacher.do("marking.open", "1").do("marking.open", "1").text("homework-title") == "Moons"
+    assert teacher.do("close_homework").screen() == before
+
+
+@pytest.mark.usefixtures("mnist")
+def test_a_copied_run_is_flagged_where_all_have_the_same_rows():
+    assignment = "assignment=A&dataset=mnist&layers=4"
+    link = handed_in(student("A", assignment))
+    marks = marks_of(marking([link, altered(link, name="B")], assignment))
+    assert marks[1]["flags"] == "Duplicate: the same run as number 1."
+
+
+def test_locked_starting_weights_cannot_be_dropped():
+    assignment = "assignment=A&changes=0~w1.1.1~2&hide=weights,model"
+    link = handed_in(student("A", assignment).do("step"))
+    honest, dropped = (
+        marks_of(marking([each], assignment)) for each in (link, altered(link, "changes="))
+    )
+    assert (honest[0]["flags"], "were dropped" in dropped[0]["flags"]) == ("", True)
 
 
 def test_a_link_cut_short_anywhere_never_passes_for_another(link):
@@ -100,6 +135,7 @@ def test_broken_foreign_unfinished_and_duplicate_links_are_flagged(link):
         "Duplicate: the same answer as number 8",
         "Duplicate: the same answer as number 7",
     ]
+    assert [mark["link"] == "" for mark in marks[2:6]] == [False, True, True, True]
     assert marks[3]["name"].startswith("Line 4")
     assert marks[3]["name"].endswith("Bo")
 
@@ -121,6 +157,9 @@ def workbook(link):
         lambda link: f"Åsa\t{link}\r\n".encode("utf-16"),
         lambda link: "Hi,\n" + textwrap.indent(textwrap.fill(link, 72), "> ") + "\nThanks",
         lambda link: f"https://filter.example/?url={quote(link, safe='')}&data=1",
+        lambda link: f"Åsa,{SITE}#{ASSIGNMENT},{link}",
+        lambda link: f'"It was hard\n{link}',
+        lambda link: f'<html><a href="{link}">{link}</a>',
         workbook,
     ],
 )
@@ -177,6 +216,6 @@ def test_marking_can_be_stopped_outlasts_a_reload_and_takes_latecomers(link):
     teacher.send(("marking.go_on",))
     assert marks_of(teacher.reload())[0]["epochs"] == "2000"
     teacher.do("marking.paste", "", File(f"{slow}\n{handed_in(student('Late'))}"))
-    assert "Passed over 1 link" in teacher.message
+    assert "Already in the table: 1 link" in teacher.message
     assert [mark["name"] for mark in marks_of(teacher)] == ["Åsa", "Late"]
     assert len(marks_of(teacher.do("marking.close").do("undo"))) == 2

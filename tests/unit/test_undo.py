@@ -19,7 +19,7 @@ def test_after_any_actions_undo_redo_and_a_reload_give_the_screen_as_it_was(seed
     chance = random.Random(seed)
     visit = Visit("dataset=moons&size=40&epochs=3", CANVASES if seed < 2 else ())
     steps = []
-    for _ in range(46):
+    for _ in range(50):
         action, before, depth, work = act_at_random(visit, chance)
         after = screen_of(visit)
         if len(visit.session.workspace.ledger.past) > depth:

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from nn.data.tables.options import Options
 from nn.data.tables.table import Rows, TableError, check_bytes
-from nn.data.tables.text import text_rows
+from nn.data.tables.text import encoding_of, text_rows
 from nn.data.tables.workbook import workbook_rows
 from nn.data.text import excerpt, first_few
 
@@ -24,14 +24,28 @@ _BESIDE_TABLES = re.compile(r"(^|/)(__MACOSX/|\.[^./]|(readme|licen[cs]e)(\.|$))
 
 
 def rows_of(data: bytes, options: Options) -> Rows:
+    data = _content(data)
+    is_workbook = data.startswith((_ZIP, _OLD_EXCEL))
+    return workbook_rows(data, options.sheet) if is_workbook else text_rows(data, options)
+
+
+def lines_of(data: bytes) -> list[str]:
+    """Of a text that need be no table, or of a workbook."""
+    data = _content(data)
+    if not data.startswith((_ZIP, _OLD_EXCEL)):
+        return data.decode(encoding_of(data), errors="replace").splitlines()
+    cells = dict(workbook_rows(data, None).rows)
+    return [" ".join(cells.get(line + 1, ())) for line in range(max(cells, default=0))]
+
+
+def _content(data: bytes) -> bytes:
     check_bytes(len(data))
     if data.startswith(_ZIP):
         data = _unpacked(data)
     for signature, kind in _NOT_TABLES.items():
         if re.match(signature, data, re.DOTALL):
             raise TableError(f"It is {kind}, not a table.")
-    is_workbook = data.startswith((_ZIP, _OLD_EXCEL))
-    return workbook_rows(data, options.sheet) if is_workbook else text_rows(data, options)
+    return data
 
 
 def _unpacked(data: bytes) -> bytes:

@@ -45,7 +45,7 @@ _BADLY_SPLIT = re.compile(r'[\t;|"]|^,|,$|^[-\d.e]+([ ,]+[-\d.e]+)+$|\d,[^\s\d]|
 
 
 def text_rows(data: bytes, options: Options) -> Rows:
-    encoding = options.encoding or _encoding_of(data)
+    encoding = options.encoding or encoding_of(data)
     file = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace")
     try:
         head = [line.lstrip("\ufeff") for line in islice(file, _SAMPLE_LINES)]
@@ -70,7 +70,7 @@ def text_rows(data: bytes, options: Options) -> Rows:
     return Rows(_split(chain(head, file), separator), progress, decided, notes)
 
 
-def _encoding_of(data: bytes) -> str:
+def encoding_of(data: bytes) -> str:
     from chardet import detect  # only now, so that `import nn` needs only NumPy
 
     found = detect(data, max_bytes=len(data) + 1, include_encodings=_DETECTED, compat_names=False)

@@ -73,7 +73,7 @@ def _by_changes(lab: Lab, step: Step) -> str:
     for change in lab.state.changes:
         if change.key in SETTINGS:
             label, epoch = SETTINGS[change.key].label, change.seen // lab.run.rows
-            return f"“{label}” was changed at epoch {epoch:,}, and not before training."
+            return f"“{label}” was changed in mid-run, at epoch {epoch:,}. Press Reset."
         if "weights" not in step.free:
             return "A weight has been edited by hand."
     return ""
@@ -83,4 +83,10 @@ def _from_epoch(lab: Lab, step: Step) -> str:
     needed, epoch = int(links.read(step.link).at or 0), lab.state.seen // lab.run.rows
     if epoch < needed and not lab.state.motion:
         return f"This step needs the network of epoch {needed:,}, and it is at epoch {epoch:,}."
-    return ""
+    return overrun(lab) if step.compares else ""
+
+
+def overrun(lab: Lab) -> str:
+    if lab.run.start.epochs is None or lab.state.seen <= lab.epochs * lab.run.rows:
+        return ""
+    return f"This step is about epoch {lab.epochs:,}, and the run has gone on past that."

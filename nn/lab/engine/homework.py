@@ -10,6 +10,7 @@ from nn.lab.engine.sources import Sources
 from nn.lab.settings.assignment import DATA_KEYS, Assignment, assignment_at
 from nn.lab.settings.brief import Brief
 from nn.lab.settings.catalog import OWN
+from nn.lab.settings.changes import Change
 from nn.lab.settings.declarations import SETTINGS, Settings
 from nn.lab.settings.setting_types import label_of
 from nn.lab.state import Achieved, State
@@ -102,10 +103,17 @@ def _in_changes(assignment: Assignment, state: State) -> Iterator[Departure]:
     for key in dict.fromkeys(c.key for c in state.changes if c.key in assignment.fixed):
         label = SETTINGS[key].label
         yield Departure(False, f"“{label}”", f"“{label}” changes in mid-run")
-    given = assignment.typed_weights
-    edits = (change for change in state.changes if change.key not in SETTINGS)
-    if assignment.fixes_weights and any(c.seen or (c.key, c.value) not in given for c in edits):
+    if not assignment.hides("weights"):
+        return
+    worksheet = assignment.setup.choices.get("worksheet")
+    if worksheet and state.choices.get("worksheet", worksheet) != worksheet:
+        yield Departure(False, "the worksheet’s numbers", "the worksheet has other numbers")
+    given = {Change(0, key, value) for key, value in assignment.typed_weights}
+    edits = {change for change in state.changes if change.key not in SETTINGS}
+    if edits - given:
         yield Departure(False, "the weights", "weights were edited by hand")
+    elif given - edits and assignment.hides("model"):  # another network could not keep them
+        yield Departure(False, "the starting weights", "the given starting weights were dropped")
 
 
 def require_allowed(before: State, after: State, sources: Sources) -> None:

@@ -17,6 +17,7 @@ from nn.lab.settings.parts import coded_keys
 from nn.lab.state import Entry, Mark, Roster, State
 from nn.lab.ui.formats import duration
 
+OTHER_ASSIGNMENT = "It was made for another assignment, or another version of this one."
 LONGEST_REPLAY = 60  # seconds
 _SLICE, _TELLING = 0.01, 1.0  # seconds: of work at a time, and of work that shows its pace
 
@@ -66,8 +67,8 @@ def _marking(
         return Mark(None, (entry.fault,))
     achieved, flags = yield from _replaying(assignment, hand_in, page, sources)
     if assignment_at(hand_in.assignment).terms != assignment.terms:
-        flags = ("It was made for another assignment, or another version of this one.", *flags)
-    return Mark(achieved, flags)
+        flags = (OTHER_ASSIGNMENT, *flags)
+    return Mark(None if assignment.is_by_hand else achieved, flags)
 
 
 def _replaying(

@@ -9,27 +9,36 @@ from nn.lab.engine.homework import Goal, achieved_by, departures, goals_of
 from nn.lab.engine.jobs import Job, RefusalError
 from nn.lab.features.sharing import require_whole_run
 from nn.lab.settings import links
-from nn.lab.settings.assignment import Assignment, assignment_at, plain_name
-from nn.lab.settings.hand_ins import MOST_ANSWER, MOST_NAME, packed, unpacked
+from nn.lab.settings.assignment import Assignment, assignment_at, is_same_homework, plain_name
+from nn.lab.settings.hand_ins import MOST_ANSWER, MOST_NAME, HandIn, packed, unpacked
 from nn.lab.state import Homework, Remark, State
 from nn.lab.ui.formats import count, flag
 from nn.lab.ui.markup import Html, html, tag
 from nn.lab.ui.screen import Screen
 
 _ROLES = {"student": "", "preview": "Preview", "review": "Hand-in"}
+_CARRIED_ON = "Here is your work, as you last left it on this device."
 _RENAMED = "Another name has other data and weights, so the run starts again. Undo brings it back."
 _CODED = (
     "This run uses code. Marking shows code and never runs it, so these goals will not be marked."
 )
 
 
-def on_name(lab: Lab, _: str, text: str) -> State:
+def on_name(lab: Lab, _: str, text: str) -> Job[Outcome | State]:
     work, name = lab.state.homework, " ".join(text.split())[:MOST_NAME]
     if work is None or work.role == "review":
         return lab.state
     state = replace(lab.state, homework=work._replace(name=name))
     if plain_name(name) == plain_name(work.name):
         return state
+    for kept in map(unpacked, lab.remembered.work):
+        if (
+            kept
+            and is_same_homework(kept, HandIn(work.assignment, name, "", ""))
+            and work.role == "student"
+        ):
+            outcome = yield from opened_work(lab, kept._replace(name=name), "student")
+            return replace(outcome.state, remark=outcome.state.remark or Remark(_CARRIED_ON))
     seeds = assignment_at(work.assignment).seeds_of(name)
     if lab.is_awaiting_table:
         return replace(state, awaited=links.joined(state.awaited, seeds))
@@ -68,7 +77,7 @@ def on_carry_on(lab: Lab, *_: str) -> Job[Outcome | State]:
 
 def on_close_homework(lab: Lab, *_: str) -> Job[Outcome]:
     state = yield from transitions.taken_back(lab, replace(lab.state, homework=None, awaited=""))
-    was_preview = lab.state.put_by is not None
+    was_preview = lab.state.homework is not None and lab.state.homework.role == "preview"
     return Outcome(state, (Command("open", "share-dialog"),) if was_preview else ())
 
 
@@ -139,24 +148,17 @@ def _has_been_changed(lab: Lab, work: Homework) -> bool:
     hand_in = unpacked(work.handed)
     assert hand_in is not None
     theirs, ours = (links.read(run) for run in (hand_in.run, handed_in(lab, work).run))
-    if lab.state.model or any(
-        ours.choices.get(key) != theirs.choices.get(key) for key in _keys(lab)
-    ):
-        return True
-    return (theirs.changes, theirs.at) != (ours.changes, ours.at)
-
-
-def _keys(lab: Lab) -> set[str]:
-    return {*links.spelled_out(lab.run.start), "threshold"} - {"epochs"}
+    return lab.state.model is not None or ours.numbers != theirs.numbers
 
 
 def _show_hand_in(lab: Lab, work: Homework, goals: list[Goal], screen: Screen) -> None:
     put, brief = screen.put, assignment_at(work.assignment).brief
     put("hand-in-link", value=lab.page_url + _link(lab, work))
-    epoch = lab.state.seen // lab.run.rows
+    held = [f"your name ({work.name})", *(["your answer"] if work.answer.strip() else [])]
+    run = f"your run after {count(lab.state.seen // lab.run.rows, 'epoch')}"
+    is_by_hand = assignment_at(work.assignment).is_by_hand
     put(
-        "hand-in-holds",
-        f"It holds the name {work.name}, and the run after {count(epoch, 'epoch')}.",
+        "hand-in-holds", f"It holds {', '.join(held)} and {'the worksheet' if is_by_hand else run}."
     )
     put("hand-in-goals", html(map(_goal_item, goals)), hidden=not goals)
     put("hand-in-unanswered", hidden=not brief.question or bool(work.answer.strip()))

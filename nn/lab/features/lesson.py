@@ -10,7 +10,7 @@ from nn.lab.addresses import opened_link
 from nn.lab.context import Lab, Outcome
 from nn.lab.course import step_at, steps_of
 from nn.lab.course.steps import Guess, Scene, Step
-from nn.lab.course.straying import has_what_is_wanted, settings_of, straying
+from nn.lab.course.straying import has_what_is_wanted, overrun, settings_of, straying
 from nn.lab.engine import build
 from nn.lab.engine.jobs import Background, Job
 from nn.lab.engine.playback import epochs_of
@@ -32,7 +32,10 @@ class _Standing(NamedTuple):
 
 
 def on_lesson(lab: Lab, name: str, _: str) -> Job[Outcome]:
-    return opened_link(lab, f"lesson={name}")
+    """At its first step that is not yet done."""
+    parts = range(1, len(steps_of(name)) + 1)
+    to_do = (part for part in parts if f"{name}:{part}" not in lab.remembered.finished)
+    return opened_link(lab, f"lesson={name}&part={next(to_do, 1)}")
 
 
 def on_turn(lab: Lab, direction: str, _: str) -> Job[Outcome | State]:
@@ -95,7 +98,7 @@ def _standing(lab: Lab, step: Step) -> _Standing:
         return _Standing(awaits=reference)
     key = step.link, step.ask, lab.run.now, lab.settings, lab.state.sweep, scene.digit
     claim = lab.memo("claim", key, lambda: step.claim(scene))
-    return _Standing(claim, "" if claim else step.otherwise)
+    return _Standing(claim, "" if claim else overrun(lab) or step.otherwise)
 
 
 def _whole_run(link: str) -> Generator[None, None, Run]:

@@ -18,17 +18,20 @@ from nn.lab.settings.assignment import assignment_at
 from nn.lab.settings.brief import FIELDS, read_brief, written
 from nn.lab.settings.catalog import OWN
 from nn.lab.settings.declarations import HIDEABLE, MOST_TASK_LENGTH, SETTINGS
-from nn.lab.state import Handout, Roster, State
+from nn.lab.state import Handout, Remark, Roster, State
 from nn.lab.ui.markup import tag
 from nn.lab.ui.screen import Screen
 
 _TOO_LONG = "There are too many points and edits, or too much code, to fit in a link."
+_OTHER_MARKS = "The marks that were here were for another link. Undo brings them back."
 _CLOSE = Command("close", "share-dialog")
 
 
 def on_share(lab: Lab, wish: str, _: str) -> Outcome:
     state = transitions.selected(transitions.at_rest(lab), dialog="share")
     if wish == "assignment" and not state.homework:
+        if state.put_by:
+            raise RefusalError("First leave the lesson: an assignment is waiting behind it.")
         state = on_assign(replace(lab, state=replace(state, lesson=None)), "", "1")
     if not (state.homework or state.lesson):
         require_whole_run(lab)
@@ -99,16 +102,20 @@ def on_edit_assignment(lab: Lab, *_: str) -> Job[State]:
     task, hide, hints = (given.get(key, getattr(plain, key)) for key in ("task", "hide", "hints"))
     handout = Handout(task, hide, hints, is_assignment=True, brief=written(assignment.brief))
     state = replace(lab.state, homework=None, put_by=None, handout=handout)
-    unhidden = links.joined(assignment.link, {"task": "", "hide": (), "hints": True})
+    unhidden = links.joined(lab.state.homework.assignment, {"task": "", "hide": (), "hints": True})
     return (yield from opened_run(lab, state, unhidden))
 
 
-def on_mark(lab: Lab, *_: str) -> Outcome:
-    """Opens Marking, for the assignment on the page unless a class is already in it."""
-    state, roster = lab.state, lab.state.roster or Roster()
-    is_assignment = state.homework or (_handout(lab).is_assignment and not state.lesson)
-    if is_assignment and not (roster.entries or _fault(lab)):
-        roster = Roster(_link(lab))
+def on_mark(lab: Lab, origin: str, _: str) -> Outcome:
+    """Opens Marking, for the assignment that is open or whose link the dialog shows."""
+    state, roster, work = lab.state, lab.state.roster or Roster(), lab.state.homework
+    is_given = work.role != "review" if work else origin == "dialog" and not _fault(lab)
+    if is_given and assignment_at(_link(lab)).setup != links.read(roster.assignment):
+        remark = Remark(_OTHER_MARKS) if roster.entries else None
+        state, roster = replace(state, remark=remark), Roster(_link(lab))
+    if work and work.role == "student" and not work.name:  # a teacher, who opened it to mark it
+        unhidden = transitions.with_view(lab, {"task": "", "hide": ()}).choices
+        state = replace(state, homework=None, choices=unhidden)
     return Outcome(transitions.with_tab(replace(state, roster=roster), "marking"), (_CLOSE,))
 
 

@@ -47,7 +47,7 @@ def _hint(lab: Lab) -> Html:
         title = lab.settings.source.title
         return html(f"Train and the plots are for {title}, and not for the textbook network.")
     if lab.state.homework and not lab.state.homework.name:
-        return html("Type your name above. It gives you your own data and starting weights.")
+        return html("Type your name above, to get your own data or to carry on where you left off.")
     if is_instructed and lab.status == "ready":
         return html("Ready.")
     if is_instructed or needs in lab.settings.hide:

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from nn.lab.settings import links
 from nn.lab.settings.brief import Brief
-from nn.lab.settings.catalog import SOURCES
+from nn.lab.settings.catalog import OWN, SOURCES
 from nn.lab.settings.declarations import SETTINGS, Settings, group_of
+from nn.lab.settings.hand_ins import HandIn
 from nn.lab.settings.suggestions import Choices, resolve
 
 DATA_KEYS = ("dataset", "noise", "size", "points", "split", "sample")  # which are always fixed
@@ -17,7 +18,6 @@ CLASS_KEYS = ("task", "hide", "hints", "tab")  # which say how the page is shown
 
 
 class Assignment(NamedTuple):
-    link: str
     setup: links.Link
     brief: Brief
     fixed: tuple[str, ...]  # the settings that a student may not change
@@ -27,8 +27,17 @@ class Assignment(NamedTuple):
         return str(self.setup.choices.get("dataset", Settings.dataset))
 
     @property
-    def fixes_weights(self) -> bool:
-        return "weights" in self.setup.choices.get("hide", ())
+    def goals(self) -> int:
+        brief = self.brief
+        return sum(goal is not None for goal in (brief.goal, brief.most_neurons, brief.most_epochs))
+
+    @property
+    def is_by_hand(self) -> bool:
+        """It is about a worksheet, and the run beside that is of no account."""
+        return bool(self.setup.choices.get("worksheet")) and not self.goals
+
+    def hides(self, group: str) -> bool:
+        return group in self.setup.choices.get("hide", ())
 
     @property
     def typed_weights(self) -> set[tuple[str, float]]:
@@ -41,11 +50,11 @@ class Assignment(NamedTuple):
 
     @property
     def terms(self) -> object:
-        """All that bears on a mark. The wording may be mended after it has gone out."""
-        setup = self.setup
-        numbers = {key: value for key, value in setup.choices.items() if key not in CLASS_KEYS}
-        numbers.pop("speed", None)
-        return numbers, self.fixed, setup.table, self.brief._replace(title="", question="")
+        """All that bears on a mark. The rest may be mended after the link has gone out."""
+        built_in = {k: v for k, v in self.setup.choices.items() if (k, v) != ("dataset", OWN)}
+        settings = resolve(built_in).settings
+        fixed = {key: getattr(settings, key) for key in self.fixed if key not in ("sample", "seed")}
+        return fixed, self.setup.table, self.brief._replace(title="", question="")
 
     def seeds_of(self, name: str) -> Choices:
         digest = hashlib.sha256(plain_name(name).encode(errors="replace")).digest()
@@ -70,7 +79,12 @@ def assignment_at(link: str) -> Assignment:
         if key in DATA_KEYS
         or ((setting.bears_on_numbers or key == "epochs") and group_of(key) in hidden)
     ]
-    return Assignment(link, setup, setup.brief or Brief(), tuple(fixed))
+    return Assignment(setup, setup.brief or Brief(), tuple(fixed))
+
+
+def is_same_homework(first: HandIn, second: HandIn) -> bool:
+    is_same_name = plain_name(first.name) == plain_name(second.name)
+    return is_same_name and assignment_at(first.assignment) == assignment_at(second.assignment)
 
 
 def plain_name(name: str) -> str:

@@ -33,6 +33,12 @@ class Link(NamedTuple):
     hand_in: str = ""  # see hand_ins.py
     is_handed_in: bool = False  # or else it is the address of work in progress
 
+    @property
+    def numbers(self) -> tuple[object, ...]:
+        """Alike for two spelled-out links to the same moment of the same run."""
+        keys = [key for key, s in SETTINGS.items() if s.bears_on_numbers or key == "threshold"]
+        return (*(self.choices.get(key) for key in keys), self.changes, self.at)
+
 
 def read(fragment: str) -> Link:
     """Take what can be understood, and list the rest."""

@@ -31,8 +31,8 @@ def _gradient(scene: Scene) -> str:
     delta, given = case.update.deltas[1][0, 0], case.passes[1].inputs[0, 0]
     gradient = case.update.gradient[_FOLLOWED.index_in(case.network)]
     return (
-        "Each gradient is a delta times an input. For the output layer’s first weight it is "
-        f"{_written(delta)} × {_written(given)} = {_written(gradient)}."
+        "Each gradient is a delta times an input. Further down, for the output layer’s first "
+        f"weight, it is {_written(delta)} × {_written(given)} = {_written(gradient)}."
     )
 
 

@@ -31,8 +31,8 @@ def _confuses(scene: Scene) -> str:
         return ""
     (((digit, answer), times),) = mistakes.most_common(1)
     return (
-        f"The diagonal counts right answers. No mistake is commoner than {digit:.0f} read as "
-        f"{answer:.0f}: {count(times, 'time')}. Further down is what its neurons look for."
+        f"The diagonal counts right answers. Its worst mistake, made {count(times, 'time')}, is a "
+        f"{digit:.0f} read as {answer:.0f}. Further down is what its neurons look for."
     )
 
 

@@ -33,8 +33,8 @@ def _twins(scene: Scene) -> str:
     if not (np.allclose(first, second) and train.mistakes):
         return ""
     return (
-        "Equal weights get equal updates, so the two are still twins. That is one line twice, and "
-        f"only {percent(train.score)} of the points are right."
+        "Equal weights get equal updates, so the two are still twins. They can do no more than "
+        f"one, and only {percent(train.score)} of the points are right."
     )
 
 
@@ -65,7 +65,7 @@ STEPS = (
     Step(
         f"{RECIPE}&at=100",
         "The output is still a single neuron, which can only draw a line. How does it manage?",
-        "Above the main plot, open View and change Space to After layer 1.",
+        "Beside “What it has learned”, open View and change Space to After layer 1.",
         _folded,
         wanted="space=1",
         goes_on=True,

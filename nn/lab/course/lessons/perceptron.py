@@ -51,7 +51,7 @@ STEPS = (
         _CLOUDS,
         "A perceptron weighs its two inputs, adds them up, and answers B if the sum is above zero. "
         "When it is wrong, it adds or takes away a little of that point.",
-        "Under Network, press Next mistake, and then look at the main plot.",
+        "Under Network, press Next mistake, and then look at the plot of what it has learned.",
         _corrected,
         until=lambda scene: scene.run.tally.corrections > 0,
     ),

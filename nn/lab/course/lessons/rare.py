@@ -39,7 +39,7 @@ def _misses(scene: Scene) -> str:
 def _trades(scene: Scene) -> str:
     threshold = scene.lab.settings.threshold
     before, after = _catch(scene.run), _catch(scene.run, threshold)
-    if not (after.found > before.found and after.false_alarms > before.false_alarms):
+    if not (after.found > 2 * before.found and after.false_alarms > before.false_alarms):
         return ""
     return (
         f"At {threshold:g} it finds {after.found} of {after.there}, up from {before.found}, and "
@@ -64,7 +64,7 @@ STEPS = (
     Step(
         _RARE,
         "One point in twenty is B: think of a disease, or a fraud. The job is to find those.",
-        "Press Train, and look at the table of answers under Evaluate.",
+        "Press Train, and look at the confusion matrix under Evaluate.",
         _misses,
         guess=Guess(
             "Its accuracy will be high. How many of the B’s will it find?",
@@ -72,6 +72,7 @@ STEPS = (
             right="Very few",
         ),
         tab="evaluate",
+        view="confusion",
     ),
     Step(
         f"{_RARE}&at=40",
@@ -80,7 +81,7 @@ STEPS = (
         _trades,
         until=lambda scene: scene.lab.settings.threshold != 0.5,
         free=("threshold",),
-        otherwise="At this threshold it makes no trade yet. Slide it further down.",
+        otherwise="At this threshold it finds hardly more. Slide it further down.",
         goes_on=True,
         tab="evaluate",
         view="choosing",

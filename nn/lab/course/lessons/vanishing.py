@@ -30,8 +30,8 @@ def _vanishes(scene: Scene) -> str:
     if not (_score(scene) < _STUCK and _shrinking(scene) > 100):
         return ""
     return (
-        f"It is stuck at {percent(_score(scene))}. A sigmoid’s slope is at most ¼, so the first "
-        f"layer began with {brief(_shrinking(scene), 2)} times less gradient than the last."
+        f"It is stuck at {percent(_score(scene))}. A sigmoid’s slope is at most ¼, so at epoch 0 "
+        f"layer 1 had {brief(_shrinking(scene), 2)} times less gradient than the output."
     )
 
 

@@ -75,7 +75,7 @@ STEPS = (
             ("The same", "A little different", "Quite different"),
             right="The same",
         ),
-        otherwise="These are not the library’s weights at epoch 30. Press Check, or go back there.",
+        otherwise="These are not the library’s weights. Press Check to see where they differ.",
         compares=True,
         tab="python",
         selection={"page": "backprop"},

@@ -1,10 +1,10 @@
 """Taking in the assignment and its hand-ins, and starting and stopping their marking."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from nn.data import TableError
-from nn.data.tables import Options
-from nn.data.tables.formats import rows_of
+from nn.data.tables.formats import lines_of
 from nn.data.text import excerpt
 from nn.lab.addresses import as_linked, opened_run
 from nn.lab.context import Command, Lab, Outcome
@@ -37,13 +37,13 @@ def on_assignment(lab: Lab, _: str, text: str) -> Job[State]:
 
 def on_paste(lab: Lab, _: str, upload: Upload) -> Job[Outcome]:
     """The page has written the text as UTF-8."""
-    state = yield from _with_links(lab, upload, Options(encoding="utf-8", separator="\t"))
+    state = yield from _with_links(lab, upload, lambda data: data.decode().splitlines())
     return Outcome(state, (Command("empty", "hand-ins"),))
 
 
 def on_file(lab: Lab, _: str, upload: Upload) -> Job[State]:
     yield from table_readers()
-    return (yield from _with_links(lab, upload, Options(separator="\t")))
+    return (yield from _with_links(lab, upload, lines_of))
 
 
 def on_halt(lab: Lab, *_: str) -> State:
@@ -65,14 +65,14 @@ def _roster(lab: Lab) -> Roster:
     return lab.state.roster or Roster()
 
 
-def _with_links(lab: Lab, upload: Upload, options: Options) -> Job[State]:
+def _with_links(lab: Lab, upload: Upload, read: Callable[[bytes], list[str]]) -> Job[State]:
     roster = _roster(lab)
     if not roster.assignment:
         raise RefusalError("First put in the assignment’s link, as you gave it to the class.")
     if upload.size > MOST_BYTES:
         raise RefusalError(f"Nothing was marked. That is over {MOST_BYTES // 10**6} MB.")
     try:
-        found = list(entries_in(rows_of(upload.read(), options).rows))
+        found = list(entries_in(read(upload.read())))
     except (TableError, OSError) as error:
         raise RefusalError(f"{excerpt(upload.name)} was not read. {error}") from None
     if not found:
@@ -83,7 +83,7 @@ def _with_links(lab: Lab, upload: Upload, options: Options) -> Job[State]:
         raise RefusalError(f"Nothing was marked. The table holds up to {MOST_HAND_INS:,} links.")
     state = yield from _started(lab, replace(roster, entries=(*roster.entries, *new)))
     if again := len(found) - len(new):
-        return replace(state, remark=Remark(f"Passed over {count(again, 'link')} that it has."))
+        return replace(state, remark=Remark(f"Already in the table: {count(again, 'link')}."))
     return state
 
 
@@ -93,7 +93,7 @@ def _started(lab: Lab, roster: Roster) -> Job[State]:
     if not can_be_marked(assignment, state):
         if as_linked(lab, state.own, assignment.setup.table) is None:
             raise RefusalError("This assignment is on a table of your own. Open that file first.")
-        state = yield from opened_run(lab, replace(state, homework=None), assignment.link)
+        state = yield from opened_run(lab, replace(state, homework=None), roster.assignment)
     return replace(state, roster=replace(roster, is_going=True))
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,18 +11,22 @@ from nn.lab.addresses import opened_work
 from nn.lab.context import Download, Lab, Outcome
 from nn.lab.engine.homework import goals_of
 from nn.lab.engine.jobs import Job
+from nn.lab.engine.marking import OTHER_ASSIGNMENT
 from nn.lab.settings import links
 from nn.lab.settings.assignment import assignment_at, plain_name
-from nn.lab.settings.brief import Brief
 from nn.lab.settings.hand_ins import HandIn, unpacked
 from nn.lab.state import Achieved, Entry, Roster, State
-from nn.lab.transitions import with_tab
+from nn.lab.transitions import at_rest, with_tab
 from nn.lab.ui import formats
-from nn.lab.ui.markup import Html, html, tag
+from nn.lab.ui.markup import Html, tag
 from nn.lab.ui.screen import Screen
 from nn.model.spreadsheet import inert, to_csv
 
 _TELLING_ANSWER = 40  # characters; shorter ones may be alike by chance
+_COLUMNS = (
+    "number", "name", "goals met", "goals", "score", "hidden neurons", "epochs", "answer", "flags",
+    "code", "link",
+)  # fmt: skip
 _NOBODY = HandIn("", "", "", "")
 
 
@@ -38,65 +43,70 @@ class _Line(NamedTuple):
         return self.entry.mark and self.entry.mark.achieved
 
 
-def on_open(lab: Lab, number: str, _: str) -> Job[Outcome | State]:
+def on_open(lab: Lab, number: str, _: str) -> Job[State]:
     """Beside the teacher's assignment, whatever the link says that it was for."""
     roster = lab.state.roster or Roster()
     hand_in = next((unpacked(each.packed) for each in roster.entries[int(number) - 1 :]), None)
     if hand_in is None:
         return lab.state
     outcome = yield from opened_work(lab, hand_in._replace(assignment=roster.assignment), "review")
-    has_code = _code_of(hand_in) != ""
-    return outcome if has_code else Outcome(with_tab(outcome.state, "marking"))
+    is_reviewing = lab.state.homework is not None and lab.state.homework.role == "review"
+    state = replace(outcome.state, put_by=lab.state.put_by if is_reviewing else at_rest(lab))
+    is_in_a_tab = _code_of(hand_in) or assignment_at(roster.assignment).is_by_hand
+    return state if is_in_a_tab else with_tab(state, "marking")
 
 
 def on_download(lab: Lab, *_: str) -> Outcome:
-    heads = "name", "goals met", "goals", "score", "hidden neurons", "epochs", "answer", "flags"
     rows = (_csv_row(lab, line) for line in _lines(lab.state.roster or Roster()))
-    text = to_csv([*heads, "code", "link"], rows).encode(errors="replace")
+    text = to_csv(_COLUMNS, rows).encode(errors="replace")
     return Outcome(lab.state, downloads=(Download.csv("marks.csv", text),))
 
 
 def _csv_row(lab: Lab, line: _Line) -> list[object]:
     hand_in, entry = line.hand_in, line.entry
-    figures = line.achieved[:3] if line.achieved else (None, None, None)
+    score, neurons, epochs = line.achieved[:3] if line.achieved else (None, None, None)
+    figures = line.met, line.goals, score and round(score, 4), neurons, epochs
     flags = " ".join(line.flags) if entry.mark else "Not marked yet."
     texts = map(inert, (hand_in.answer, flags, _code_of(hand_in)))
-    link = entry.packed and f"{lab.page_url}#handin={entry.packed}"
-    return [inert(hand_in.name or entry.source), line.met, line.goals, *figures, *texts, link]
+    link = "" if entry.fault else f"{lab.page_url}#handin={entry.packed}"
+    return [line.number, inert(hand_in.name or entry.source), *figures, *texts, link]
 
 
 @lru_cache(maxsize=1024)
+def _run_of(hand_in: HandIn) -> links.Link:
+    return links.read(hand_in.run)
+
+
 def _code_of(hand_in: HandIn) -> str:
-    program = links.read(hand_in.run).program
+    program = _run_of(hand_in).program
     return program.source if program else ""
 
 
 def _lines(roster: Roster) -> Iterator[_Line]:
-    brief = assignment_at(roster.assignment).brief
+    assignment = assignment_at(roster.assignment)
     hand_ins = [unpacked(entry.packed) or _NOBODY for entry in roster.entries]
     duplicates = _duplicates(hand_ins)
     for number, (entry, hand_in) in enumerate(zip(roster.entries, hand_ins, strict=True), start=1):
         achieved, flags = entry.mark or (None, ())
-        met = sum(goal.is_met for goal in goals_of(brief, achieved)) if achieved else None
-        yield _Line(number, entry, hand_in, met, _goals_in(brief), (*flags, *duplicates[number]))
-
-
-def _goals_in(brief: Brief) -> int:
-    return sum(goal is not None for goal in (brief.goal, brief.most_neurons, brief.most_epochs))
+        met = (
+            sum(goal.is_met for goal in goals_of(assignment.brief, achieved)) if achieved else None
+        )
+        yield _Line(number, entry, hand_in, met, assignment.goals, (*flags, *duplicates[number]))
 
 
 def _duplicates(hand_ins: list[HandIn]) -> dict[int, list[str]]:
-    """A flag for each row that shares its link, or else its name or its answer, with others."""
+    """A flag for each row that shares its link, or else its name, run or answer, with others."""
     groups: dict[tuple[str, object], list[int]] = defaultdict(list)
     for number, hand_in in enumerate(hand_ins, start=1):
         if hand_in is not _NOBODY:
             groups["link", hand_in].append(number)
+            groups["run", _run_of(hand_in).numbers].append(number)
             groups["name", plain_name(hand_in.name)].append(number)
         if len(answer := plain_name(hand_in.answer)) >= _TELLING_ANSWER:
             groups["answer", answer].append(number)
     flags: dict[int, list[str]] = defaultdict(list)
     told: dict[int, set[int]] = defaultdict(set)
-    for kind in ("link", "name", "answer"):
+    for kind in ("link", "name", "run", "answer"):
         for numbers in (group for (of, _), group in groups.items() if of == kind and group[1:]):
             for number in numbers:
                 others = [n for n in numbers if n != number and n not in told[number]]
@@ -113,6 +123,8 @@ def show(lab: Lab, roster: Roster, screen: Screen) -> None:
     key = roster.assignment, roster.entries, in_view
     summary, table = lab.memo("marks", key, lambda: _summary_and_table(roster, in_view))
     screen.put("marking-terms", _terms(roster))
+    strangers = sum(OTHER_ASSIGNMENT in entry.mark.flags for entry in roster.entries if entry.mark)
+    screen.put("marking-doubt", hidden=2 * strangers <= len(roster.entries))
     screen.put("marked", hidden=not roster.entries)
     screen.put("marking-summary", summary)
     screen.put("marks", table)
@@ -122,16 +134,17 @@ def _terms(roster: Roster) -> str:
     if not roster.assignment:
         return "Paste the link that you gave the class. Each hand-in is held against that."
     assignment = assignment_at(roster.assignment)
-    return f"“{assignment.brief.title}”, with {formats.count(_goals_in(assignment.brief), 'goal')}."
+    return f"“{assignment.brief.title}”, with {formats.count(assignment.goals, 'goal')}."
 
 
 def _summary_and_table(roster: Roster, in_view: HandIn | None) -> tuple[str, Html]:
     lines = list(_lines(roster))
     parts = [formats.count(len(lines), "link")]
     if lines and lines[0].goals:
-        parts.append(f"{sum(line.met == line.goals for line in lines):,} with every goal met")
+        names = {plain_name(line.hand_in.name) for line in lines if line.met == line.goals}
+        parts.append(f"{formats.count(len(names), 'name')} with every goal met")
     parts.append(f"{sum(bool(line.flags) for line in lines):,} flagged")
-    heads = "No.", "Name", "Goals met", "Score", "Neurons", "Epochs", "Answer", "Flags"
+    heads = "No.", "Name", "Goals met", "Score", "Neurons", "Epochs", "Answer"
     head = tag("tr", (tag("th", name, scope="col") for name in heads))
     rows = (_row(line, in_view is not None and line.hand_in[1:] == in_view[1:]) for line in lines)
     return f"{', '.join(parts)}.", tag(
@@ -149,13 +162,12 @@ def _row(line: _Line, is_in_view: bool) -> Html:
         score = formats.share(achieved.score, achieved.is_regression)
         met = f"{line.met} of {line.goals}" if line.goals else formats.NOTHING
         figures = [met, score, f"{achieved.neurons:,}", f"{achieved.epochs:,}"]
-    has_code = _code_of(hand_in) != ""
+    flags, has_code = [tag("mark", each) for each in line.flags], _code_of(hand_in) != ""
     return tag(
         "tr",
         tag("td", str(line.number)),
-        tag("th", name if line.entry.packed else line.entry.source, scope="row"),
+        tag("th", name if line.entry.packed else line.entry.source, flags, scope="row"),
         (tag("td", figure) for figure in figures),
         tag("td", excerpt(hand_in.answer, 300), tag("small", "With code") if has_code else ""),
-        tag("td", html(tag("mark", each) for each in line.flags)),
         aria_current="true" if is_in_view else None,
     )
