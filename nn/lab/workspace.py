@@ -4,7 +4,8 @@ import time
 from dataclasses import replace
 from typing import NamedTuple
 
-from nn.lab.addresses import address_of, opened_link
+from nn.lab.addresses import address_of
+from nn.lab.arriving import opened_link
 from nn.lab.context import Command, Lab, Outcome, Undoing
 from nn.lab.engine.homework import require_allowed
 from nn.lab.engine.jobs import Job, RefusalError, Upload

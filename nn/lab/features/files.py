@@ -7,7 +7,7 @@ import nn
 from nn.data import TableError
 from nn.data.tables import Options
 from nn.data.tables import table as limits
-from nn.lab.addresses import as_linked, opened_run
+from nn.lab.arriving import as_linked, opened_run
 from nn.lab.context import Command, Lab, Outcome
 from nn.lab.engine import build, uploads
 from nn.lab.engine.jobs import Job, JobStatus, RefusalError, Upload

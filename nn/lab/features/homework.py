@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from nn.lab import transitions
-from nn.lab.addresses import handed_in, opened_work
+from nn.lab.addresses import handed_in
+from nn.lab.arriving import opened_work
 from nn.lab.context import Command, Lab, Outcome
 from nn.lab.engine.homework import Goal, achieved_by, departures, goals_of
 from nn.lab.engine.jobs import Job, RefusalError

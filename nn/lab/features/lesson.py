@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from nn.lab import transitions
-from nn.lab.addresses import opened_link
+from nn.lab.arriving import opened_link
 from nn.lab.context import Lab, Outcome
 from nn.lab.course import step_at, steps_of
 from nn.lab.course.steps import Guess, Scene, Step

@@ -9,7 +9,7 @@ from nn.data.tables.guesses import missing_codes_in
 from nn.data.tables.roles import IGNORED
 from nn.data.tables.targets import likely_targets
 from nn.data.text import brief, excerpt, excerpts, number_text
-from nn.lab.addresses import opened_run
+from nn.lab.arriving import opened_run
 from nn.lab.context import Lab
 from nn.lab.engine import corrections, uploads
 from nn.lab.engine.jobs import Job, JobStatus, RefusalError

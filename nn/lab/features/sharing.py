@@ -3,14 +3,8 @@
 from dataclasses import replace
 
 from nn.lab import transitions
-from nn.lab.addresses import (
-    address_of,
-    assignment_link,
-    opened_link,
-    opened_run,
-    shared_code,
-    shared_link,
-)
+from nn.lab.addresses import address_of, assignment_link, shared_code, shared_link
+from nn.lab.arriving import opened_link, opened_run
 from nn.lab.context import Command, Lab, Outcome
 from nn.lab.engine.jobs import Job, RefusalError
 from nn.lab.settings import links

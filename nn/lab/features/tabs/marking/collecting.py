@@ -6,7 +6,7 @@ from dataclasses import replace
 from nn.data import TableError
 from nn.data.tables.formats import lines_of
 from nn.data.text import excerpt
-from nn.lab.addresses import as_linked, opened_run
+from nn.lab.arriving import as_linked, opened_run
 from nn.lab.context import Command, Lab, Outcome
 from nn.lab.engine.jobs import Job, RefusalError, Upload, table_readers
 from nn.lab.engine.marking import can_be_marked

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from nn.data.text import excerpt
-from nn.lab.addresses import opened_work
+from nn.lab.arriving import opened_work
 from nn.lab.context import Download, Lab, Outcome
 from nn.lab.engine.homework import goals_of
 from nn.lab.engine.jobs import Job

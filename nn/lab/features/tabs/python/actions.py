@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from nn.lab.addresses import exercise_in_view, opened_run
+from nn.lab.addresses import exercise_in_view
+from nn.lab.arriving import opened_run
 from nn.lab.context import Lab
 from nn.lab.engine.code import names, programs
 from nn.lab.engine.code.attempts import Attempt, attempted
