@@ -40,7 +40,7 @@ def _rows(bench: Bench) -> Iterator[list[str]]:
         with bench.tab(link[1:]) as page:
             timed(page, click("open-marking"))
             page.fill("#hand-ins", text)
-            done = "marks.textContent && document.getElementById('marking-progress').hidden"
+            done = "document.querySelector('#marked:not([hidden]) #marking-progress[hidden]')"
             took = timed(page, click("mark-pasted"), done)
             rest(page)
             assert "0 flagged" in page.inner_text("#marking-summary")
