@@ -125,7 +125,7 @@ def complete_library(archive: Js) -> None:
     folder = Path(site.getsitepackages()[0])
     pyodide_js.unpackArchive(archive, "zip", extractDir=str(folder))
     # Some packages of the standard library have begun in its own archive.
-    for package in ("email", "encodings", "logging", "unittest", "urllib", "xml"):
+    for package in ("email", "encodings", "html", "logging", "unittest", "urllib", "xml"):
         importlib.import_module(package).__path__.append(str(folder / package))
     importlib.invalidate_caches()
     importlib.import_module("nn.plots.inline").take_up_the_rest()

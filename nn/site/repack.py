@@ -19,17 +19,20 @@ UNUSED = """
 : imaplib pickletools optparse configparser statistics tomllib bdb pstats smtplib trace ftplib cmd
 : modulefinder tracemalloc wave socketserver compileall profile symtable zoneinfo sqlite3 fileinput
 : poplib runpy pyclbr tabnanny timeit zipapp netrc cProfile shelve py_compile getopt pty sched
+: stringprep code getpass quopri _markupbase html/parser json/tool pathlib/types sysconfig/__main__
+: pyodide/http pyodide/_nodesock_transport
 : filecmp rlcompleter pyodide/console concurrent/interpreters concurrent/futures/process
 asyncio/: windows_* proactor_events tools __main__
-ctypes/: macholib _aix wintypes
+ctypes/: util macholib _aix wintypes
 email/: [a-z]* _[a-z]*
 urllib/: request robotparser response
 logging/: config handlers
 unittest/: mock async_case
 xml/: dom sax
 encodings/: mac_[a-qt]* cp[025-9]* cp10* cp11* cp125[013-8] cp42* iso*
-encodings/: euc* koi* big5* shift* hz johab kz* pt* tis*
+encodings/: idna punycode euc* koi* big5* shift* hz johab kz* pt* tis*
 numpy/: f2py fft polynomial testing core ctypeslib conftest _pyinstaller matlib linalg/lapack_lite
+numpy/: _core/strings _core/defchararray _utils/_pep440 typing/mypy_plugin ma/README
 numpy/: _core/*_tests random/_examples random/lib ma/mrecords ma/testutils lib/recfunctions
 matplotlib/: _qhull _tri pyplot pylab testing sphinxext animation _animation_data _type1font sankey
 matplotlib/backends/: *tk* *qt* qt* *gtk* *wx* *cairo *macosx *pdf* *_ps *pgf *webagg* *nbagg web*
@@ -39,7 +42,7 @@ matplotlib/mpl-data/fonts/ttf/: STIX* cm* DejaVuSans[-MD]* DejaVuSerif* Humor*
 : mpl_toolkits
 PIL/: _imagingft _webp _imagingcms _imagingtk _imagingmorph _imagingmath *Parser *FontFile ImageFont
 PIL/: [A-OQ-Z]*Plugin P[a-mo-z]*Plugin ImageDraw* ImageCms ImageTk ImageQt ImageShow ImageWin Jpeg*
-PIL/: ImageFilter ImageMorph ImageGrab ImageText ImageMath features report PSDraw Wal* Gd*
+PIL/: ImageOps ImageFilter ImageMorph ImageGrab ImageText ImageMath features report PSDraw Wal* Gd*
 dateutil/: zoneinfo tz/win
 packaging/: licenses specifiers pylock metadata tags markers requirements utils direct_url dep*
 packaging/: _parser _tokenizer _manylinux _musllinux _elffile

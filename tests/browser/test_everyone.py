@@ -6,8 +6,11 @@ import samples
 from nn.site.runtime import unpack
 
 AXE = "axe-core@4.14.1", "e6b0ce02b84d892e2e33e403485e7f3d6c29e2be6df65daf44d89ba564139745"
-VIOLATIONS = """async () => (await axe.run({resultTypes: ["violations"]})).violations
+VIOLATIONS = """async options => (await axe.run({resultTypes: ["violations"], ...options}))
+    .violations
     .flatMap(({id, nodes}) => nodes.map(({html}) => [id, html.slice(0, 120)]))"""
+# A theme changes nothing but colours.
+RULES = {"dark": {"runOnly": ["color-contrast", "link-in-text-block"]}, "light": {}}
 
 
 def tour(lab):
@@ -20,7 +23,7 @@ def tour(lab):
     )
     yield "drawing"
     lab.tab("compare").click("pin").click("trial-dropout")
-    lab.page.get_by_text("Finished").wait_for()
+    lab["trial-status"].get_by_text("Finished").wait_for()
     yield "compare"
     lab.open("lesson=backprop").click("unfold")
     yield "lesson"
@@ -63,9 +66,9 @@ def test_axe_finds_no_violation_in_light_or_dark(new_tab, tmp_path):
     lab.page.evaluate((tmp_path / "axe.min.js").read_text("utf-8"))
     found = set()
     for scene in tour(lab):
-        for scheme in ("dark", "light"):
+        for scheme, rules in RULES.items():
             lab.page.emulate_media(color_scheme=scheme)
-            found |= {(*each, scene, scheme) for each in lab.page.evaluate(VIOLATIONS)}
+            found |= {(*each, scene, scheme) for each in lab.page.evaluate(VIOLATIONS, rules)}
     assert sorted(found) == []
 
 

@@ -58,9 +58,11 @@ def out_of_view(lab, least=None):
 
 def scenes(lab):
     lab.open("speed=max&epochs=5").use_table("t.csv", samples.as_csv()).train()
+    lab.click("lessons").click("open-marking")
     for tab in ("network", *TABS):
         lab.tab(tab)
         yield tab
+    lab.click("marking-close")
     for _ in range(4):
         lab.click("pin")
     yield "four pins"
@@ -68,6 +70,7 @@ def scenes(lab):
         "dataset=digits&at=1",
         "dataset=drawn&space=1",
         "dataset=drawn&optimizer=sgd&rate=100&l2=10&at=5&task=" + "Find+out+why.+" * 28,
+        "assignment=A&goal=90&most_epochs=9&question=Why&task=" + "Find+out+why.+" * 99,
         "lesson=perceptron",
         "lesson=backprop&part=2",
     ):
