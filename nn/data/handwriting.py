@@ -13,25 +13,50 @@ from nn.arrays import Array
 Stroke = Sequence[tuple[float, float]]  # x to the right and y downwards, in any unit
 
 
+_USUAL_INK, _WIDEST = 313, 22  # pixels, of the 8×8 set's bitmaps
+
+
 def digit_image(strokes: Sequence[Stroke], side: int) -> Array:
     """A (side, side) image, in the style of MNIST (28) or of the 8×8 digits."""
-    starts = np.array([point for stroke in strokes for point in stroke], dtype=float)
-    ends = np.array(
-        [point for stroke in strokes for point in (*stroke[1:], stroke[-1])], dtype=float
-    )
-    middle, extent = (starts.min(axis=0) + starts.max(axis=0)) / 2, np.ptp(starts, axis=0)
-    segments = np.stack([starts, ends]) - middle
-    if side == 8:  # counts of ink in 4×4 blocks of a 32×32 bitmap, which a digit fills in height
-        scale = 27 / max(extent.max(), 1e-9)
-        narrowed = min(scale, 16 / max(extent[0], 1e-9))
-        bitmap = _inked(segments * (narrowed, scale) + 16, 32, pen=6.2)
-        counts: Array = bitmap.reshape(8, 4, 8, 4).sum(axis=(1, 3))
-        return counts
+    starts = [point for stroke in strokes for point in stroke]
+    ends = [point for stroke in strokes for point in (*stroke[1:], stroke[-1])]
+    segments = np.array([starts, ends], dtype=float)
+    if side == 8:  # that set's digits stand upright
+        segments[..., 0] -= _slant(_in_blocks(segments)) * segments[..., 1]
+        return _in_blocks(segments)
     # The ink fits a box of 20×20, and its centre of mass is then moved to the middle.
-    segments = segments * 17.4 / max(extent.max(), 1e-9) + 14
+    segments, extent = _centred(segments)
+    segments = segments * 17.4 / extent.max() + 14
     ink, places = _inked(segments, 28, pen=2.6), np.arange(28) + 0.5
     centre = np.array([ink.sum(axis=0) @ places, ink.sum(axis=1) @ places]) / ink.sum()
     return 255 * _inked(segments + 14.5 - centre, 28, pen=2.6)
+
+
+def _centred(segments: Array) -> tuple[Array, Array]:
+    """Also their width and height, which are never quite zero."""
+    low, high = segments.min(axis=(0, 1)), segments.max(axis=(0, 1))
+    return segments - (low + high) / 2, np.maximum(high - low, 1e-9)
+
+
+def _in_blocks(segments: Array) -> Array:
+    """Counts of ink in the 4×4 blocks of a 32×32 bitmap, which a digit fills in height.
+
+    Every digit of that set has about as much ink, so a 1 gets a broader pen than an 8.
+    """
+    (segments, extent), pen = _centred(segments), 5.0
+    for _ in range(3):
+        scale = (32 - pen) / extent.max()
+        bitmap = _inked(segments * (min(scale, (_WIDEST - pen) / extent[0]), scale) + 16, 32, pen)
+        pen = min(pen * _USUAL_INK / bitmap.sum(), 12)
+    counts: Array = bitmap.reshape(8, 4, 8, 4).sum(axis=(1, 3))
+    return counts
+
+
+def _slant(image: Array) -> float:
+    """How far its ink moves to the right for each pixel downwards."""
+    rows, columns = np.indices(image.shape).reshape(2, -1)
+    spread = np.cov(rows, columns, aweights=image.ravel())
+    return float(spread[0, 1] / spread[0, 0])
 
 
 def _inked(segments: Array, side: int, pen: float) -> Array:

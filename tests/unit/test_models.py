@@ -180,14 +180,17 @@ def test_a_link_to_a_table_waits_for_the_file():
 
 
 @pytest.mark.usefixtures("mnist")
-@pytest.mark.parametrize("dataset", ["digits", "mnist"])
-def test_nine_in_ten_plainly_drawn_digits_are_read(dataset):
-    visit = Visit(f"dataset={dataset}").do("train")
-    side = visit.lab.problem.dataset.image_side
-    labels, strokes = zip(*drawings(10, seed=1), strict=True)
-    images = np.array([digit_image(each, side).ravel() for each in strokes])
-    assert np.mean(np.array(visit.lab.model.for_values(images).answers) == labels) >= 0.9
-    assert visit.number("test-score") >= 0.95
+@pytest.mark.parametrize(("dataset", "seeds"), [("digits", 10), ("mnist", 2)])
+def test_on_average_over_seeds_nine_in_ten_plainly_drawn_digits_are_read(dataset, seeds):
+    shares = []
+    for seed in range(1, seeds + 1):
+        visit = Visit(f"dataset={dataset}&seed={seed}").do("train")
+        side = visit.lab.problem.dataset.image_side
+        labels, strokes = zip(*drawings(10, seed), strict=True)
+        images = np.array([digit_image(each, side).ravel() for each in strokes])
+        shares.append(np.mean(np.array(visit.lab.model.for_values(images).answers) == labels))
+        assert visit.number("test-score") >= 0.95
+    assert np.mean(shares) >= 0.9
 
 
 def test_size_and_place_make_no_difference_to_a_drawing():
