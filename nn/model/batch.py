@@ -16,7 +16,7 @@ from nn.data.tables import Options, TableError
 from nn.data.tables.columns import is_ambiguous
 from nn.data.tables.read import gather, gatherers_for, usual_mark
 from nn.data.tables.rows import Body
-from nn.data.tables.table import Row, check_size
+from nn.data.tables.table import Block, Row, check_size
 from nn.model.inputs import Inputs, as_written, places_in, read_columns
 from nn.model.model import Model, Predictions
 from nn.model.spreadsheet import inert
@@ -50,7 +50,7 @@ class Batch:
             raise TableError("It has a header, but no rows of data.")
         self.first, self.notes, source = first, body.notes, body.source
         gatherers = gatherers_for(body, None)
-        gather(gatherers, first)
+        gather(gatherers, Block.of(first).cells)
         own = ["." if source.is_sheet else gatherers[place].mark() for place in self._places]
         separator = (source.decided.separator or "") if len(self.titles) > 1 else ""
         self._decimal = usual_mark(own) or _DECIMAL_BETWEEN.get(separator, preparation.decimal)

@@ -225,3 +225,23 @@ def test_the_guesses_given_back_as_options_read_the_same(read, variant):
 def test_a_rare_first_row_of_words_is_data(read):
     rows = "".join(f"p {n},{['red', 'blue'][n % 2]},{['cat', 'dog'][n // 30]}\n" for n in range(60))
     assert len(read(f"name,colour,kind\nAnn Lee,mauve,whale\n{rows}")) == 61
+
+
+ODD_LINES = ["", ",,", "\t,\t,", "a,b,c", "A remark,,", '1,"x\ny",3', "1,2", "4, 5,6", "7,,", "```"]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_rows_taken_in_bulk_read_as_they_would_one_by_one(read, monkeypatch, seed):
+    random = np.random.default_rng(seed)
+    lines = [f"{a},w{b},{c / 4}" for a, b, c in random.integers(9, size=(140_000, 3)).tolist()]
+    lines.insert(random.integers(34_000, 140_000), ODD_LINES[seed % len(ODD_LINES)])
+    text = "\r\n".join(["a,b,c", *lines]) + "\n" * (seed % 3)
+    options = {"skip": "50000-50003"} if seed > 9 else {}
+    quick = read(text, **options)
+    monkeypatch.setattr("nn.data.tables.text._Lines.take_block", lambda *_: None)
+    slow = read(text, **options)
+    assert (quick.notes, quick.preview) == (slow.notes, slow.preview)
+    assert np.array_equal(quick.lines, slow.lines)
+    for ours, theirs in zip(quick.columns, slow.columns, strict=True):
+        assert ours.words == theirs.words
+        assert np.array_equal(ours.values, theirs.values, equal_nan=True)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Generator, Iterable
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +12,9 @@ from nn.data.tables.columns import Gatherer
 from nn.data.tables.options import Options, lines_text
 from nn.data.tables.rows import SUMMING_UP, Body
 from nn.data.tables.table import (
+    Block,
     Column,
+    Frame,
     LimitError,
     MisreadError,
     Row,
@@ -28,7 +30,7 @@ _DECIMAL_COMMA = re.compile(r"\D{0,4}[\d. \xa0]*\d,(\d{1,2}|\d{4,})(\D.{0,12})?"
 
 
 def read_table(
-    path: str | Path,
+    path: str | Path | Frame,
     header: int | None = None,
     *,
     sheet: str | None = None,
@@ -39,11 +41,17 @@ def read_table(
     missing: str | float | Iterable[str | float] = (),
     usual_missing: bool = True,
 ) -> Table:
-    """Read a file of any supported kind, whatever its name. What is not given is guessed.
+    """Read a file of any supported kind, whatever its name, or a DataFrame.
 
-    `header` is the number of rows that hold names. `skip` is a number of lines at the top, or a
-    list of lines, counted from 1. `missing` has codes such as -999.
+    What is not given is guessed. `header` is the number of rows that hold names. `skip` is a number
+    of lines at the top, or a list of lines, counted from 1. `missing` has codes such as -999.
     """
+    if isinstance(path, Frame):  # it has been read already, so its layout is not in doubt
+        data, header, skip = path.to_csv(index=False).encode(), path.columns.nlevels, skip or 0
+        encoding, separator, decimal = "utf-8", ",", "."
+    else:
+        check_bytes(Path(path).stat().st_size)
+        data = Path(path).read_bytes()
     lines = range(1, skip + 1) if isinstance(skip, int) else skip
     codes = [missing] if isinstance(missing, str | int | float) else missing
     options = Options(
@@ -56,8 +64,7 @@ def read_table(
         tuple(map(str, codes)),
         usual_missing,
     )
-    check_bytes(Path(path).stat().st_size)
-    steps = reading(Path(path).read_bytes(), options)
+    steps = reading(data, options)
     while True:
         try:
             next(steps)
@@ -90,10 +97,9 @@ def gatherers_for(body: Body, decimal: str | None) -> list[Gatherer]:
     return [Gatherer(are_commas_likely, nominal) for nominal in declared]
 
 
-def gather(gatherers: list[Gatherer], rows: list[Row]) -> None:
-    flat = list(chain.from_iterable(row for _, row in rows))
-    for index, gatherer in enumerate(gatherers if rows else ()):
-        gatherer.add(flat[index :: len(gatherers)])
+def gather(gatherers: list[Gatherer], cells: list[str]) -> None:
+    for index, gatherer in enumerate(gatherers if cells else ()):
+        gatherer.add(cells[index :: len(gatherers)])
 
 
 def usual_mark(marks: list[str]) -> str:
@@ -102,23 +108,25 @@ def usual_mark(marks: list[str]) -> str:
 
 
 def _gathered(body: Body, options: Options) -> Generator[float, None, Table]:
-    source, rows, width = body.source, iter(body), body.layout.width
+    source, width = body.source, body.layout.width
     gatherers, lines, count, tail = gatherers_for(body, options.decimal), [], 0, list[Row]()
-    while block := list(islice(rows, max(100_000 // width, 100))):
-        count += len(block)
+    for block in body.blocks(max(100_000 // width, 100)):
+        count += len(block.lines)
         check_size(count, width)
-        block = tail + block
-        block, tail = block[:-MOST_SUMMARIES], block[-MOST_SUMMARIES:]
-        gather(gatherers, block)
-        lines.append(np.array([line for line, _ in block], np.intp))
+        lines.append(block.lines)
+        held = Block.of(tail)  # the last few wait, in case they only sum the others up
+        block = Block(np.concatenate([held.lines, block.lines]), held.cells + block.cells)
+        tail = block.last_rows(MOST_SUMMARIES)
+        gather(gatherers, block.cells[: -len(tail) * width])
         yield 0.95 * source.progress()
     if not count:
         raise TableError("It has a header, or a single line of text, but no rows of data.")
-    if options.skip is None:
-        for _ in range(count_summaries([row for _, row in tail], gatherers)):
-            body.skip(tail.pop()[0], SUMMING_UP)
-    gather(gatherers, tail)
-    lines.append(np.array([line for line, _ in tail], np.intp))
+    summaries = (
+        0 if options.skip is not None else count_summaries([row for _, row in tail], gatherers)
+    )
+    for _ in range(summaries):
+        body.skip(tail.pop()[0], SUMMING_UP)
+    gather(gatherers, Block.of(tail).cells)
 
     marks = [options.decimal or gatherer.mark() for gatherer in gatherers]
     usual = usual_mark(marks)
@@ -137,7 +145,7 @@ def _gathered(body: Body, options: Options) -> Generator[float, None, Table]:
         yield 0.95 + 0.05 * len(columns) / width
     return Table(
         tuple(columns),
-        np.concatenate(lines),
+        np.concatenate(lines)[: count - summaries],
         bool(body.layout.names),
         body.preview(decimal),
         (*_unsaved_formulas(columns), *body.notes, *notes),

@@ -9,7 +9,7 @@ from nn.data import cells
 from nn.data.tables.formats import rows_of
 from nn.data.tables.layout import Layout, find_layout
 from nn.data.tables.options import Options, lines_text, spans_in
-from nn.data.tables.table import Preview, Row, TableError, check_size
+from nn.data.tables.table import Block, Preview, Row, TableError, check_size
 from nn.data.text import excerpt
 
 SUMMING_UP = "summing up the rows above"
@@ -128,6 +128,36 @@ class Body:
         for line, row in rows:
             yield line, row if len(row) == width else self._fitted(line, row)
 
+    def blocks(self, size: int) -> Iterator[Block]:
+        """The same rows as by iterating, about `size` at a time."""
+        rows, take_block = iter(self), self.source.take_block
+        block = Block.of(list(islice(rows, max(size, _SAMPLE_ROWS))))  # which uses up the sample
+        last_skipped = max((span.stop for span in spans_in(self._options.skip or "")), default=0)
+        last_skipped = max([last_skipped, *self._subtotals])
+        while len(block.lines):
+            yield block
+            may_hurry = block.lines[-1] > last_skipped and self.layout.width > 1
+            taken = (
+                take_block(size, self.layout.width, self._are_data)
+                if take_block and may_hurry
+                else None
+            )
+            self._last.extend(taken.last_rows(_LAST_SHOWN) if taken else ())
+            block = taken or Block.of(list(islice(rows, size)))
+
+    def _are_data(self, flat: list[str]) -> bool:
+        """Surely so: none of their rows is empty, only a remark, or the names again."""
+        width, firsts = self.layout.width, flat[:: self.layout.width]
+        ends = (map(str.strip, flat[column::width]) for column in (1, width - 1))
+        are_filled = ("", "") not in zip(*ends, strict=True)
+        return are_filled and not any(head[0] in firsts for head in self._heads)
+
+    @property
+    def _heads(self) -> list[list[str]]:
+        header = self.layout.header
+        heads = [row for _, row in self.sample[header.start : header.stop]]
+        return [row for row in heads if not all(map(cells.is_number, row))]
+
     def _written(self) -> Iterator[Row]:
         """All but the empty rows, and those that the options skip."""
         spans = sorted(spans_in(self._options.skip or ""), key=lambda span: -span.start)
@@ -161,9 +191,7 @@ class Body:
             yield line, row
 
     def _without_asides(self, rows: Iterator[Row]) -> Iterator[Row]:
-        header, is_wide = self.layout.header, self.layout.width > 2
-        heads = [row for _, row in self.sample[header.start : header.stop]]
-        heads = [row for row in heads if not all(map(cells.is_number, row))]
+        heads, is_wide = self._heads, self.layout.width > 2
         for line, row in rows:
             if row in heads:
                 self.skip(line, "where the names are repeated")

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from itertools import chain
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,16 @@ MOST_CELLS = 50_000_000
 MOST_COLUMNS = 10_000
 
 Row = tuple[int, list[str]]  # its line in the file, and its cells
+
+
+@runtime_checkable
+class Frame(Protocol):
+    """What is used of a pandas DataFrame, so that nothing here imports pandas."""
+
+    columns: Any
+
+    def to_csv(self, *, index: bool) -> str: ...
+    def to_numpy(self, *, dtype: type, na_value: None) -> NDArray[Any]: ...
 
 
 class TableError(ValueError):
@@ -50,6 +61,27 @@ class MisreadError(TableError):
         self.preview = preview
 
 
+class Block(NamedTuple):
+    """Rows of one width, with no list made for each."""
+
+    lines: Indexes
+    cells: list[str]  # row after row
+
+    @classmethod
+    def of(cls, rows: list[Row]) -> "Block":
+        lines = np.array([line for line, _ in rows], np.intp)
+        return cls(lines, list(chain.from_iterable(row for _, row in rows)))
+
+    def last_rows(self, count: int) -> list[Row]:
+        width, total = len(self.cells) // len(self.lines), len(self.lines)
+        indexes = range(max(total - count, 0), total)
+        return [(int(self.lines[i]), self.cells[i * width : (i + 1) * width]) for i in indexes]
+
+
+# (rows, width, a test of their cells) → the next rows at once, or None and they are left in place
+TakeBlock = Callable[[int, int, Callable[[list[str]], bool]], Block | None]
+
+
 @dataclass(frozen=True)
 class Rows:
     """What each format's reader gives."""
@@ -65,6 +97,7 @@ class Rows:
     nominal: list[bool] | None = None
     target: int | None = None
     in_percent: frozenset[int] = frozenset()  # the columns that a workbook shows so
+    take_block: TakeBlock | None = None  # a short cut through `rows`
 
     @property
     def is_sheet(self) -> bool:

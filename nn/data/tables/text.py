@@ -3,15 +3,17 @@
 import csv
 import io
 import re
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections import Counter, deque
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, islice, repeat, tee
+
+import numpy as np
 
 from nn.data.cells import is_number
 from nn.data.tables.arff import arff_rows, is_arff
 from nn.data.tables.options import SEPARATORS, Options
-from nn.data.tables.table import JsonError, Row, Rows, TableError, check_size
+from nn.data.tables.table import Block, JsonError, Row, Rows, TableError, check_size
 
 # Among more than these, a table's few letters are too little to choose by.
 _DETECTED = (
@@ -67,7 +69,57 @@ def text_rows(data: bytes, options: Options) -> Rows:
     separator, width = _separator(head, options.separator or SEPARATORS)
     check_size(data.count(b"\n") - _SAMPLE_LINES, width)
     decided = Options(encoding=encoding, separator=separator)
-    return Rows(_split(chain(head, file), separator), progress, decided, notes)
+    lines = _Lines(chain(head, file), separator)
+    return Rows(iter(lines), progress, decided, notes, take_block=lines.take_block)
+
+
+class _Lines:
+    """Split one by one or, where none needs any care, many at a time, which is far quicker."""
+
+    def __init__(self, lines: Iterable[str], separator: str) -> None:
+        self._lines, self._separator = (
+            tee(lines, 1)[0],
+            separator,
+        )  # so that another tee can look ahead
+        self._reader = csv.reader(
+            map(_cleaner(separator), self._lines),
+            delimiter=separator,
+            skipinitialspace=True,
+            strict=True,
+        )
+        self._in_blocks = 0  # lines that the reader has not seen
+
+    def __iter__(self) -> Iterator[Row]:
+        reader, line = self._reader, 1
+        try:
+            for cells in reader:
+                yield line, cells
+                line = reader.line_num + self._in_blocks + 1
+        except csv.Error:
+            raise TableError(
+                f"Line {line} has a quotation mark that is never closed, or a cell that is too "
+                "long."
+            ) from None
+
+    def take_block(
+        self, count: int, width: int, are_wanted: Callable[[list[str]], bool]
+    ) -> Block | None:
+        lines, separator = list(islice(tee(self._lines)[1], count)), self._separator
+        text = separator + "".join(lines).replace("\n", separator)
+        if separator == " " or any(
+            mark in text for mark in ('"', "\0", "```", "sep=", f"{separator} ")
+        ):
+            return None
+        is_regular = set(map(str.count, lines, repeat(separator))) == {width - 1}
+        if not is_regular or max(map(len, lines)) > csv.field_size_limit():
+            return None
+        cells = text.split(separator)[1 : 1 + len(lines) * width]
+        if not are_wanted(cells):
+            return None
+        block = Block(np.arange(len(lines)) + self._reader.line_num + self._in_blocks + 1, cells)
+        deque(islice(self._lines, len(lines)), maxlen=0)
+        self._in_blocks += len(lines)
+        return block
 
 
 def encoding_of(data: bytes) -> str:
@@ -79,7 +131,7 @@ def encoding_of(data: bytes) -> str:
     return found["encoding"] if found["encoding"] in ENCODINGS else "utf-8"
 
 
-def _split(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+def _cleaner(delimiter: str) -> Callable[[str], str]:
     gap = re.escape(delimiter)
     after_quote = re.compile(f'(?<=[^ {gap}])" +(?=[{gap}]|$)')
     # As in: "Blue" harbour. Its quotation marks are its own, and do not enclose it.
@@ -95,18 +147,7 @@ def _split(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
         line = after_quote.sub('"', line) if '" ' in line else line
         return begins_with_quote.sub(lambda cell: '"' + cell[0].replace('"', '""') + '"', line)
 
-    reader = csv.reader(
-        map(cleaned, lines), delimiter=delimiter, skipinitialspace=True, strict=True
-    )
-    line = 1
-    try:
-        for cells in reader:
-            yield line, cells
-            line = reader.line_num + 1
-    except csv.Error:
-        raise TableError(
-            f"Line {line} has a quotation mark that is never closed, or a cell that is too long."
-        ) from None
+    return cleaned
 
 
 def _separator(head: list[str], candidates: Collection[str]) -> tuple[str, int]:
@@ -116,7 +157,7 @@ def _separator(head: list[str], candidates: Collection[str]) -> tuple[str, int]:
     for delimiter in candidates:
         rows: list[list[str]] = []
         try:
-            rows.extend(cells for _, cells in _split(lines, delimiter) if cells)
+            rows.extend(cells for _, cells in _Lines(lines, delimiter) if cells)
         except TableError:  # the sample may end inside a quoted cell
             rows.append([])
         lengths = Counter(len(row) for row in rows[::-1] if len(row) > 1)
