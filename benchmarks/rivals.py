@@ -5,7 +5,8 @@ import shutil
 from pathlib import Path
 
 from benchmarks.harness import PEERS
-from nn.site.downloads import pyodide_wheels, run_node
+from nn.site.downloads import pyodide_wheels
+from nn.site.node import run_node
 from nn.site.runtime import PACKAGES, WHEELS_LOCK, unpack
 
 JAVASCRIPT = ("convnetjs@0.3.0", "@tensorflow/tfjs@4.22.0", "@tensorflow/tfjs-backend-wasm@4.22.0")

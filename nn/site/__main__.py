@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from nn.site.build import build
-from nn.site.downloads import SetupError
+from nn.site.cache import SetupError
 from nn.site.serve import serve
 
 

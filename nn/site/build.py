@@ -5,7 +5,7 @@ import hashlib
 from pathlib import Path
 
 from nn.site import page
-from nn.site.downloads import SetupError
+from nn.site.cache import SetupError
 from nn.site.runtime import runtime
 
 WRITTEN = ".built-files"

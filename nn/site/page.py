@@ -167,7 +167,7 @@ def _package(packed: Path) -> bytes:
         path = Path(folder) / "nn.zip"
         with zipfile.ZipFile(path, "w") as archive:
             for source in _sources(PACKAGE, ".py", ".csv", ".txt"):
-                if not source.is_relative_to(PACKAGE / "site"):
+                if source.relative_to(PACKAGE).parts[0] not in ("site", "sklearn.py"):
                     archive.writestr(
                         source.relative_to(PACKAGE.parent).as_posix(), source.read_bytes()
                     )

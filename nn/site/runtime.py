@@ -16,15 +16,10 @@ from fontTools.ttLib import TTFont
 
 from nn.data import bundled
 from nn.site import extras
-from nn.site.downloads import (
-    WHEELS_RELEASE,
-    cache_folder,
-    npm_package,
-    pyodide_wheels,
-    run_node,
-    sha256,
-)
+from nn.site.cache import cache_folder
+from nn.site.downloads import WHEELS_RELEASE, npm_package, pyodide_wheels, sha256
 from nn.site.licences import write_licences
+from nn.site.node import run_node
 
 HERE = Path(__file__).parent
 # These change as seldom as the runtime, so beside it an open tab still finds them after a redeploy.
