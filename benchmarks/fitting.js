@@ -43,10 +43,10 @@ window.addPython = async (name, runtime, packages, source, archive) => {
 };
 
 // Samples a second for each engine, in rounds that take turns so that all meet the same machine.
-window.race = async (job, rounds) => {
+window.race = async (job, rounds, names = Object.keys(engines)) => {
   const runners = [];
-  for (const [name, make] of Object.entries(engines)) {
-    const train = await make(job);
+  for (const name of names) {
+    const train = await engines[name](job);
     const seconds = async (epochs) => {
       const start = performance.now();
       await train(epochs);

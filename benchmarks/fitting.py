@@ -12,7 +12,7 @@ from benchmarks.harness import PEERS, Bench, table
 from nn.data import bundled, generated, prepare
 from nn.site.runtime import runtime
 
-ROUNDS = 7
+ROUNDS, STACKED = 7, 20
 _JOB = """
 import json, warnings
 import numpy as np
@@ -28,6 +28,10 @@ _OURS = """import nn
     net = nn.mlp(sizes, getattr(nn, hidden), nn.softmax if many else nn.sigmoid)
     t = nn.one_hot(y, sizes[-1]) if many else y
     return lambda n: nn.fit(net, x, t, nn.cross_entropy, nn.sgd(0.03), batch, n) and None"""
+_STACK = f"""import nn
+    seeds = range({STACKED})
+    net, rule = nn.stack(nn.mlp(sizes, seed=seed) for seed in seeds), nn.sgd(0.03)
+    return lambda n: nn.fit(net, x, y, nn.cross_entropy, rule, batch, n, True, seeds) and None"""
 _SCIKIT = """from sklearn.neural_network import MLPClassifier
     return lambda epochs: MLPClassifier(
         sizes[1:-1], hidden, solver="sgd", alpha=0, batch_size=batch, learning_rate_init=0.03,
@@ -59,6 +63,19 @@ def _rows(page: Page) -> Iterator[list[str]]:
         yield [name, *speeds, f"{ours / max(scripts):.2f}×", f"{ours / scikit:.2f}×"]
 
 
+def _stacked_rows(page: Page) -> Iterator[list[str]]:
+    data = generated.spiral(size=1280)
+    inputs, classes = prepare(data, 1, scaling="shared").train.inputs, data.targets.astype(int)
+    for sizes in ([2, 2, 1], [2, 4, 2, 1], [2, 8, 8, 1], [2, 16, 16, 1]):
+        job = {"sizes": sizes, "hidden": "tanh", "batch": 10, "inputs": inputs.tolist()}
+        job["classes"] = classes.tolist()
+        race = "([job, n]) => race(JSON.parse(job), n, ['ConvNetJS', 'nn', 'stack'])"
+        theirs, one, each = map(median, page.evaluate(race, [json.dumps(job), ROUNDS]).values())
+        speeds = [f"{speed:,.0f}" for speed in (one, STACKED * each, theirs)]
+        ratios = [f"{STACKED * each / other:.2f}×" for other in (one, theirs)]
+        yield ["-".join(map(str, sizes)), *speeds, *ratios]
+
+
 def run(bench: Bench) -> None:
     rivals.javascript_libraries()
     rivals.stock_pyscript()
@@ -81,3 +98,6 @@ def run(bench: Bench) -> None:
             *page.evaluate("Object.keys(engines)")[:3],
         ]
         table("Samples a second", [*heads, "÷ best JavaScript", "÷ scikit-learn"], _rows(page))
+        page.evaluate("a => addPython(...a)", ["stack", ours, ["numpy"], _JOB % _STACK, package])
+        heads = ["Network", "One", f"A stack of {STACKED}", "ConvNetJS", "÷ one", "÷ ConvNetJS"]
+        table("Samples a second, over all networks", heads, _stacked_rows(page))

@@ -29,6 +29,7 @@ from nn.model import Model, ModelError, load_model
 from nn.network import Layer, Network
 from nn.optimizers import Optimizer, adam, freeze, lagged_momentum, momentum, rmsprop, sgd
 from nn.schedules import cosine_decay, step_decay
+from nn.stacks import stack, unstack
 from nn.training import Update, fit, train
 
 __all__ = [
@@ -78,10 +79,12 @@ __all__ = [
     "sin",
     "softmax",
     "squared_error",
+    "stack",
     "step",
     "step_decay",
     "tanh",
     "train",
     "uniform",
+    "unstack",
     "winner",
 ]

@@ -33,6 +33,11 @@ class Activation:
             return gradient * shortcut(outputs)
         return gradient * self.slope(sums)
 
+    def __reduce__(self) -> str | tuple[object, ...]:
+        """One of this module's own is copied and pickled by its name, and so stays itself."""
+        is_ours = globals().get(self.name) is self
+        return self.name if is_ours else (type(self), (self.name, self.apply, self.slope))
+
     def __repr__(self) -> str:
         return f"nn.{self.name}"
 

@@ -1,5 +1,6 @@
 """The array type, and the checks that users' numbers pass on the way in."""
 
+from collections.abc import Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -8,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 Array: TypeAlias = NDArray[np.float64]
 Indexes: TypeAlias = NDArray[np.intp]
 Mask: TypeAlias = NDArray[np.bool_]
+Seed: TypeAlias = int | Sequence[int]  # a stack of networks may have one for each
 
 
 def finite(values: ArrayLike, name: str) -> Array:
@@ -43,7 +45,7 @@ def one_hot(classes: ArrayLike, count: int) -> Array:
 
 def classes_of(outputs: Array, threshold: float = 0.5) -> Indexes:
     """Class numbers for (samples, outputs): above the threshold for one, else the largest."""
-    chosen = outputs[:, 0] > threshold if outputs.shape[1] == 1 else outputs.argmax(axis=1)
+    chosen = outputs[..., 0] > threshold if outputs.shape[-1] == 1 else outputs.argmax(axis=-1)
     return np.asarray(chosen, dtype=np.intp)
 
 

@@ -21,11 +21,11 @@ def backward(
     for index in reversed(range(len(layers))):
         layer, inputs = layers[index], passes[index].inputs
         if layer.weights.size < products.MANY_WEIGHTS:
-            of_weights = delta.T @ inputs  # ∂E/∂W = δ xᵀ, summed over the samples
+            of_weights = delta.mT @ inputs  # ∂E/∂W = δ xᵀ, summed over the samples
         else:
             of_weights = products.outer_sum(delta, inputs)  # the same, but quicker
-        # ∂E/∂b = δ. This is delta.sum(axis=0), without the Python that wraps it.
-        of_bias = None if layer.bias is None else np.add.reduce(delta)
+        # ∂E/∂b = δ. This is a sum over the samples, without the Python that wraps it.
+        of_bias = None if layer.bias is None else np.add.reduce(delta, -2)
         deltas.append(delta)
         gradients.append((of_weights, of_bias))
         if index > 0:  # δ of the layer below = f′(z) · Wᵀ δ
@@ -34,7 +34,7 @@ def backward(
                 blame *= masks[index - 1]
             delta = layers[index - 1].activation.chain(below.sums, below.outputs, blame)
     gradient = pack(gradients[::-1])
-    gradient *= 1 / len(targets)  # in place, since a new array of this size takes a while
+    gradient *= 1 / targets.shape[-2]  # in place, since a new array of this size takes a while
     return deltas[::-1], gradient
 
 

@@ -1,12 +1,13 @@
 """Why a network cannot train, said before it starts or as soon as it diverges."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from nn.activations import softmax, winner
-from nn.arrays import Array, finite
+from nn.arrays import Array, Seed, finite, require_count
 from nn.losses import Loss, cross_entropy, perceptron_loss, squared_error
 from nn.network import Network
 from nn.optimizers import Optimizer
@@ -54,10 +55,18 @@ def check_trainable(network: Network, loss: Loss, l1: float, l2: float) -> None:
         suitable = " or ".join(str(other) for other in losses if other.suits(last.activation))
         raise ValueError(f"{loss} cannot train an output of {last.activation}; use {suitable}")
     for layer in network.layers:
-        if layer.activation in (softmax, winner) and len(layer.weights) == 1:
+        if layer.activation in (softmax, winner) and layer.units == 1:
             raise ValueError(f"{layer.activation} over one unit is always 1; use two or more")
     if not (0 <= l1 < math.inf and 0 <= l2 < math.inf):
         raise ValueError(f"l1 and l2 must be finite and at least 0, not {l1} and {l2}")
+
+
+def check_seed(seed: Seed, network: Network, inputs: Array) -> None:
+    seeds = seed if isinstance(seed, Sequence) else [seed]
+    for each in seeds:
+        require_count(each, "seed", least=0)
+    if seeds is seed and (len(seeds) != network.members or inputs.ndim == 3):
+        raise ValueError("several seeds are for a stack of as many networks, on the same samples")
 
 
 def checked_samples(
@@ -65,6 +74,14 @@ def checked_samples(
 ) -> tuple[Array, Array]:
     """Inputs as (samples, features) and targets as (samples, outputs), if they suit the loss."""
     rows = finite(inputs, "inputs")
+    if network.members and rows.ndim == 3:  # each network of a stack has samples of its own
+        if not len(rows) == len(np.asarray(targets)) == network.members:
+            raise ValueError(f"this stack needs {network.members} sets of inputs and of targets")
+        pairs = zip(rows, np.asarray(targets), strict=True)
+        own_rows, own_targets = zip(
+            *(checked_samples(network, *pair, loss) for pair in pairs), strict=True
+        )
+        return np.stack(own_rows), np.stack(own_targets)
     if rows.size == 0:
         raise ValueError("the dataset is empty: there are no samples")
     rows, wanted = network.checked(rows), finite(targets, "targets")

@@ -42,6 +42,13 @@ class Loss:
         """E, summed over the outputs and averaged over the samples."""
         return float(self.terms(activation, last, targets).sum()) / len(targets)
 
+    def __reduce__(self) -> str | tuple[object, ...]:
+        """One of this module's own is copied and pickled by its name, and so stays itself."""
+        if self.weighing:
+            return Loss.weighted, self.weighing
+        is_ours = globals().get(self.name) is self
+        return self.name if is_ours else (Loss, (self.name, self.terms, self.delta, self.suits))
+
     def __repr__(self) -> str:
         return f"nn.{self.name}"
 
@@ -54,7 +61,7 @@ def _cross_entropy_terms(activation: Activation, last: Pass, targets: Array) -> 
     # Worked out from the sums z, because y can round to 0, which has no logarithm.
     z = last.sums
     if activation is softmax:  # −t log y = t (log Σ eᶻ − z)
-        terms: Array = targets * (np.logaddexp.reduce(z, axis=1, keepdims=True) - z)
+        terms: Array = targets * (np.logaddexp.reduce(z, axis=-1, keepdims=True) - z)
     else:  # −t log y − (1 − t) log(1 − y) = log(1 + eᶻ) − t z
         terms = np.logaddexp(0, z) - targets * z
     return terms

@@ -57,6 +57,8 @@ def evaluate(
     Unless `regression` says, targets that stand for classes get an accuracy, and others an R².
     An output means yes above the `threshold`: a half or, if any target is negative, zero.
     """
+    if network.members:
+        raise ValueError("a stack has no one score; evaluate each network of nn.unstack")
     rows, wanted = checked_samples(network, inputs, targets, loss)
     activation, last = network.layers[-1].activation, network.forward(rows)[-1]
     is_for_classes = (

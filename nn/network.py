@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -49,6 +49,10 @@ class Layer:
         """A layer can stand wherever a network does."""
         return (self,)
 
+    @property
+    def units(self) -> int:
+        return int(self.weights.shape[-2])
+
     def __rshift__(self, other: "Layer | Network") -> "Network":
         return Network([self, *other.layers])
 
@@ -62,6 +66,13 @@ class Layer:
             and np.array_equal(self.weights, other.weights)
             and np.array_equal(np.asarray(self.bias), np.asarray(other.bias))
         )
+
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        """A copy's arrays are locked too."""
+        for array in (fields["weights"], fields["bias"]):
+            if array is not None:
+                read_only(array)
+        vars(self).update(fields)
 
 
 class Pass(NamedTuple):
@@ -83,10 +94,10 @@ class Network:
         if not layers:
             raise ValueError("a network needs at least one layer")
         for number, (first, second) in enumerate(pairwise(layers), start=1):
-            if len(first.weights) != second.weights.shape[1]:
+            if first.units != second.weights.shape[-1]:
                 raise ValueError(
-                    f"layer {number} gives {len(first.weights)} outputs, "
-                    f"but layer {number + 1} takes {second.weights.shape[1]} inputs"
+                    f"layer {number} gives {first.units} outputs, "
+                    f"but layer {number + 1} takes {second.weights.shape[-1]} inputs"
                 )
         vars(self).update(layers=layers)
 
@@ -96,14 +107,17 @@ class Network:
     def __call__(self, inputs: ArrayLike) -> Array:
         """The outputs for (samples, features), or for one sample."""
         outputs = self.forward(self.checked(inputs))[-1].outputs
-        return outputs if np.ndim(inputs) == 2 else outputs[0]
+        return outputs if np.ndim(inputs) == 2 else outputs[..., 0, :]
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Network, (self.layers,)
 
     def forward(self, inputs: Array, masks: Sequence[Array] = ()) -> list[Pass]:
         """The forward pass, for inputs that are already `checked`. Only dropout has `masks`."""
         passes = []
         for index, layer in enumerate(self.layers):
             if layer.weights.size < products.MANY_WEIGHTS:
-                sums = inputs @ layer.weights.T  # z = W x, for every sample at once
+                sums = inputs @ layer.weights.mT  # z = W x, for every sample at once
             else:
                 sums = products.weighted_sums(inputs, layer.weights)  # the same, but quicker
             if layer.bias is not None:
@@ -126,7 +140,20 @@ class Network:
     @property
     def sizes(self) -> tuple[int, ...]:
         """The number of inputs, then of units in each layer: (2, 8, 1)."""
-        return (self.layers[0].weights.shape[1], *(len(layer.weights) for layer in self.layers))
+        return (self.layers[0].weights.shape[-1], *(layer.units for layer in self.layers))
+
+    @property
+    def members(self) -> int:
+        """How many networks it holds, if it is a stack (see `nn.stack`), and otherwise 0."""
+        weights = self.layers[0].weights
+        return len(weights) if weights.ndim == 3 else 0
+
+    @property
+    def outline(self) -> list[object]:
+        """Alike for networks that differ only in their numbers."""
+        return [
+            (layer.weights.shape, layer.bias is None, layer.activation) for layer in self.layers
+        ]
 
     @cached_property
     def parameters(self) -> Array:

@@ -33,6 +33,6 @@ def unpack(vector: Array, layers: Iterable[Shaped]) -> list[Pair]:
         weights, bias = vector[start:end].reshape(layer.weights.shape), None
         if layer.bias is not None:
             start, end = end, end + layer.bias.size
-            bias = vector[start:end]
+            bias = vector[start:end].reshape(layer.bias.shape)
         pairs.append((weights, bias))
     return pairs

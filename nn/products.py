@@ -10,18 +10,23 @@ import numpy as np
 
 from nn.arrays import Array, Indexes
 
-MANY_WEIGHTS = 8000 if sys.platform == "emscripten" else sys.maxsize
+LARGE_LAYER = 8000  # weights
+MANY_WEIGHTS = LARGE_LAYER if sys.platform == "emscripten" else sys.maxsize
 
 
 def weighted_sums(inputs: Array, weights: Array) -> Array:
-    """inputs @ weights.T"""
+    """inputs @ weights.mT"""
+    if weights.ndim > 2:  # a stack, whose own networks may be small
+        return inputs @ weights.mT
     used = _used(inputs)
     sums: Array = np.einsum("si,ui->su", _only(used, inputs), _only(used, weights))
     return sums
 
 
 def outer_sum(deltas: Array, inputs: Array) -> Array:
-    """deltas.T @ inputs"""
+    """deltas.mT @ inputs"""
+    if deltas.ndim > 2:
+        return deltas.mT @ inputs
     used, total = _used(inputs), np.zeros((deltas.shape[1], inputs.shape[1]))
     total[:, used] = np.einsum("su,si->ui", deltas, _only(used, inputs))
     return total

@@ -1,19 +1,20 @@
 """Training is a fold: each batch turns one network into the next."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nn.arrays import Array, Indexes, require_count
+from nn.arrays import Array, Indexes, Seed, require_count
 from nn.backprop import backward, penalty_gradient
-from nn.checks import LARGEST_NORM, DivergedError, check_trainable, checked_samples
+from nn.checks import LARGEST_NORM, DivergedError, check_seed, check_trainable, checked_samples
 from nn.dropout import Dropout
 from nn.losses import Loss, squared_error
 from nn.network import Layer, Network, Pass
 from nn.optimizers import Optimizer, sgd
 from nn.schedules import Schedule
+from nn.stacks import without_runaways
 
 # (network, a batch's inputs, its targets) → the gradient, laid out as the parameters are
 Differentiate: TypeAlias = Callable[[Network, Array, Array], Array]
@@ -44,7 +45,7 @@ class Update(NamedTuple):
 
 
 def batches(
-    count: int, size: int, epochs: int, shuffle: bool, seed: int, seen: int = 0
+    count: int, size: int, epochs: int, shuffle: bool, seed: Seed, seen: int = 0
 ) -> Iterator[Indexes]:
     """Row numbers, `size` at a time, with every row once an epoch.
 
@@ -54,9 +55,15 @@ def batches(
     order = np.arange(count)
     for epoch in range(first_epoch, epochs):
         if shuffle:
-            order = np.random.default_rng([seed, epoch]).permutation(count)
+            order = _shuffled(count, seed, epoch)
         for start in range(first_row if epoch == first_epoch else 0, count, size):
-            yield order[start : start + size]
+            yield order[..., start : start + size]
+
+
+def _shuffled(count: int, seed: Seed, epoch: int) -> Indexes:
+    if isinstance(seed, Sequence):
+        return np.stack([_shuffled(count, each, epoch) for each in seed])
+    return np.random.default_rng([seed, epoch]).permutation(count)
 
 
 def train(
@@ -68,7 +75,7 @@ def train(
     batch_size: int | None = 1,
     epochs: int = 100,
     shuffle: bool = False,
-    seed: int = 0,
+    seed: Seed = 0,
     *,
     l1: float = 0,
     l2: float = 0,
@@ -87,29 +94,35 @@ def train(
 
     With a `piece_size`, a larger batch's gradient is added up from pieces, which bounds the memory.
     Each piece has a record of its own rows, and only the last changes the network.
+
+    An `nn.stack` may have a `seed` for each of its networks, or else samples for each. One of them
+    that diverges turns to NaN, and the rest go on.
     """
     start = Network(network.layers)
     check_trainable(start, loss, l1, l2)
     x, t = checked_samples(start, inputs, targets, loss)
-    size = len(x) if batch_size is None else batch_size
+    check_seed(seed, start, x)
+    count = x.shape[-2]
+    size = count if batch_size is None else batch_size
     require_count(size, "batch_size", least=1)
     piece = size if piece_size is None else piece_size
     require_count(piece, "piece_size", least=1)
-    for name, value in (("epochs", epochs), ("seed", seed), ("seen", seen)):
+    for name, value in (("epochs", epochs), ("seen", seen)):
         require_count(value, name, least=0)
     dropper, is_weight = Dropout(dropout, start.sizes[1:-1], seed, seen), ~start.is_bias
 
     def backpropagate(net: Network, rows: Indexes) -> _Working:
-        masks = dropper.masks(len(rows))
-        passes = net.forward(x.take(rows, axis=0), masks)  # take is a quicker x[rows]
-        deltas, gradient = backward(net, passes, t.take(rows, axis=0), loss, masks)
+        masks = dropper.masks(rows.shape[-1])
+        passes = net.forward(x.take(rows, -2), masks)  # take is a quicker x[rows]
+        deltas, gradient = backward(net, passes, t.take(rows, -2), loss, masks)
         if differentiate:
             gradient = differentiate(net, x[rows], t[rows])
         return rows, masks, passes, deltas, gradient
 
     def updates(net: Network, state: object, seen: int) -> Iterator[Update]:
-        for batch in batches(len(x), size, epochs, shuffle, seed, seen):
-            if len(batch) <= piece:
+        for batch in batches(count, size, epochs, shuffle, seed, seen):
+            samples = batch.shape[-1]
+            if samples <= piece:
                 working = backpropagate(net, batch)
             else:
                 working = yield from in_pieces(net, batch, state, seen)
@@ -118,21 +131,27 @@ def train(
                 gradient += penalty_gradient(net.parameters * is_weight, l1, l2)
             change, state = optimizer.update(gradient, state)
             if schedule:
-                change = change * schedule(seen // len(x))
+                change = change * schedule(seen // count)
             before, net = net, net.with_parameters(net.parameters + change)
             if not net.parameters.dot(net.parameters) < LARGEST_NORM**2:  # NaN fails too
-                raise DivergedError(before, optimizer, l2)
-            seen += len(batch)
+                survivors = without_runaways(net, LARGEST_NORM) if net.members else None
+                if survivors is None:
+                    raise DivergedError(before, optimizer, l2)
+                net = survivors
+            seen += samples
             yield Update(before, rows, masks, passes, deltas, gradient, change, net, state, seen)
 
     def in_pieces(
         net: Network, batch: Indexes, state: object, seen: int
     ) -> Generator[Update, None, _Working]:
         total = no_change = np.zeros_like(net.parameters)
-        for first in range(0, len(batch), piece):
-            rows, masks, passes, deltas, part = backpropagate(net, batch[first : first + piece])
-            total = total + part * (len(rows) / len(batch))
-            if first + piece < len(batch):
+        samples = batch.shape[-1]
+        for first in range(0, samples, piece):
+            rows, masks, passes, deltas, part = backpropagate(
+                net, batch[..., first : first + piece]
+            )
+            total = total + part * (rows.shape[-1] / samples)
+            if first + piece < samples:
                 yield Update(net, rows, masks, passes, deltas, total, no_change, net, state, seen)
         return rows, masks, passes, deltas, total
 
@@ -149,7 +168,7 @@ def fit(
     batch_size: int | None = 1,
     epochs: int = 100,
     shuffle: bool = False,
-    seed: int = 0,
+    seed: Seed = 0,
     *,
     l1: float = 0,
     l2: float = 0,

@@ -73,6 +73,7 @@ class Pin:
 class Trace:
     """One run of a sweep, on the rows that are there to choose by."""
 
+    variant: int
     loss: Array
     score: Array
     diverged: bool
@@ -93,8 +94,8 @@ class Sweep:
     is_regression: bool
     rows: str  # that it is judged on: validation or training
     baseline: float  # the constant answer's score there
-    traces: tuple[Trace, ...] = ()  # every variant from the first seed, then from the second, …
-    share_of_next: float = 0
+    traces: tuple[Trace, ...] = ()  # those of each variant are in the order of their seeds
+    runs_in_hand: float = 0  # how many the work since the last trace is worth
     is_going: bool = True
     code: str = ""  # the digest of the user's code, when it began
 

@@ -1,6 +1,6 @@
 """From settings to the library's own values: a problem, a network, a loss and an optimizer."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import nn
 from nn import own
@@ -85,11 +85,6 @@ def network_of(s: Settings, sizes: tuple[int, ...]) -> nn.Network:
     return nn.Network([*front, nn.Layer(weights, last.bias if s.bias == "all" else None, output)])
 
 
-def outline(network: nn.Network) -> list[object]:
-    """Alike for networks that differ only in their numbers."""
-    return [(layer.weights.shape, layer.bias is None, layer.activation) for layer in network.layers]
-
-
 def schedule_for(s: Settings) -> Schedule | None:
     make = {"cosine": nn.cosine_decay, "step": nn.step_decay}.get(s.schedule)
     return make(s.epochs) if make and s.epochs else None
@@ -107,6 +102,21 @@ def optimizer_for(s: Settings) -> nn.Optimizer:
     if s.optimizer == CODED and s.parts.step:
         return own.optimizer(s.parts.step, s.rate)
     return OPTIMIZERS[s.optimizer].make(s.rate)
+
+
+def training_for(s: Settings, problem: Problem) -> dict[str, Any]:
+    """The options of `nn.train`, but for the epochs."""
+    return {
+        "loss": loss_for(s, problem),
+        "optimizer": optimizer_for(s),
+        "batch_size": s.batch,
+        "shuffle": s.shuffle,
+        "seed": s.seed,
+        "l1": s.l1,
+        "l2": s.l2,
+        "dropout": s.dropout,
+        "schedule": schedule_for(s),
+    }
 
 
 def _hidden(s: Settings) -> nn.Activation:

@@ -63,6 +63,18 @@ def labelled(label: str, steps: Generator[float, None, T]) -> Job[T]:
             return result
 
 
+def in_part(
+    steps: Generator[float | None, None, T], before: int, size: int, whole: int
+) -> Generator[float, None, T]:
+    """Steps that yield their own share, as `size` of a `whole` of which some is done `before`."""
+    while True:
+        try:
+            yield (before + size * (next(steps) or 0)) / whole
+        except StopIteration as done:
+            result: T = done.value
+            return result
+
+
 def finished(steps: Generator[object, None, T]) -> T:
     while True:
         try:

@@ -14,6 +14,7 @@ from nn.own.errors import CodeError, StoppedError
 _MARGIN = 0.22  # around the paths, as a share of their extent
 _NARROWEST = 0.3  # of one side, against the other
 _SHORTEST, _UNMOVED = 0.1, 2  # of a side: at the least, and where there is no path yet
+_AT_ONCE = 400_000  # parameters × rows, for all the places of one stack
 _MOST_POINTS = 80  # that the directions are worked out from
 
 
@@ -78,25 +79,36 @@ def survey(
     plane: Slice,
     bounds: Array,
     side: int,
+    may_be_stacked: bool = True,
 ) -> Generator[None, None, Surface]:
-    """What training descends: the loss with its penalties. It pauses after each place."""
+    """What training descends: the loss with its penalties. It pauses after each few places.
+
+    Those are worked out as one stack, if they `may_be_stacked`.
+    """
     xs, ys = np.linspace(bounds[0], bounds[1], side).T
-    losses, is_weight = np.empty((side, side)), ~network.is_bias
-    for row, column in np.ndindex(side, side):
-        parameters = plane.origin + np.dot((xs[column], ys[row]), plane.directions)
-        losses[row, column] = _loss_at(network.with_parameters(parameters), rows, loss)
+    places = [(x, y) for y in ys for x in xs]
+    size, is_weight, heights = len(network.parameters), ~network.is_bias, list[float]()
+    at_once = max(_AT_ONCE // (size * len(rows.rows)), 1) if may_be_stacked else 1
+    for first in range(0, len(places), at_once):
+        points = plane.origin + np.array(places[first : first + at_once]) @ plane.directions
+        losses = _losses_of([network.with_parameters(point) for point in points], rows, loss)
         if any(penalties):
-            losses[row, column] += penalty(parameters[is_weight], *penalties)
+            losses += [penalty(point[is_weight], *penalties) for point in points]
+        heights += losses.tolist()
         yield
-    return Surface(xs, ys, np.where(np.isnan(losses), np.nan_to_num(losses).max(), losses))
+    grid = np.reshape(heights, (side, side))
+    return Surface(xs, ys, np.where(np.isnan(grid), np.nan_to_num(grid).max(), grid))
 
 
-def _loss_at(network: nn.Network, rows: Samples, loss: nn.Loss) -> float:
+def _losses_of(networks: list[nn.Network], rows: Samples, loss: nn.Loss) -> Array:
     """NaN where the user's own code has no answer, as far from any path it may not."""
+    network = nn.stack(networks) if len(networks) > 1 else networks[0]
     try:
         last = network.forward(rows.inputs)[-1]
-        return loss.value(network.layers[-1].activation, last, rows.targets)
+        terms = loss.terms(network.layers[-1].activation, last, rows.targets)
     except StoppedError:
         raise
     except CodeError:
-        return np.nan
+        return np.full(1, np.nan)
+    losses: Array = terms.reshape(len(networks), -1).sum(axis=1) / len(rows.targets)
+    return losses

@@ -1,14 +1,16 @@
-"""Runs a sweep seed by seed, so that when it is cancelled each variant has had the same seeds."""
+"""Runs a sweep: the same seeds for each variant of the settings."""
 
 import time
 from dataclasses import replace
+from itertools import accumulate
 
 import numpy as np
 
 from nn.arrays import Array
 from nn.data import Problem
 from nn.lab.engine import build
-from nn.lab.engine.run import Run
+from nn.lab.engine.jobs import Background
+from nn.lab.engine.races import Entrant, Finish, can_be_stacked, racing
 from nn.lab.engine.snapshot import Reading
 from nn.lab.settings.declarations import SETTINGS, Settings
 from nn.lab.settings.sweep_catalog import SWEEPS
@@ -53,39 +55,49 @@ class Sweeper:
         self._sweep, self._problem = sweep, problem if is_at_hand else build.problem_for(settings)
         self._axes = settings.x, settings.y
         self._variants = list(variants_of(settings, sweep.varied).values())
-        self._in_hand: tuple[int, Run] | None = None  # the run's place in the sweep, and the run
+        self._heats = self._planned(runs_in(sweep) // len(self._variants))
+        self._in_hand: tuple[int, Background[list[Finish]]] | None = None  # with its place
+
+    def _planned(self, seeds: int) -> dict[int, tuple[int, range]]:
+        """A variant and some of its seeds, by the number of runs that come before them.
+
+        Large networks take turns seed by seed, so that a sweep is fair when it is cancelled.
+        """
+        is_small = [can_be_stacked(Entrant(each, self._problem)) for each in self._variants]
+        heats = [(index, range(1, seeds + 1)) for index, small in enumerate(is_small) if small]
+        for seed in range(1, seeds + 1):
+            heats += [(i, range(seed, seed + 1)) for i, small in enumerate(is_small) if not small]
+        places = accumulate((len(some) for _, some in heats), initial=0)
+        return dict(zip(places, heats, strict=False))
 
     def is_for(self, sweep: Sweep) -> bool:
-        return replace(sweep, traces=(), share_of_next=0) == replace(
-            self._sweep, traces=(), share_of_next=0
+        return replace(sweep, traces=(), runs_in_hand=0) == replace(
+            self._sweep, traces=(), runs_in_hand=0
         )
 
     def work(self, sweep: Sweep, seconds: float) -> Sweep:
         deadline = time.perf_counter() + seconds
         while sweep.is_going and time.perf_counter() < deadline:
-            run = self._run_at(len(sweep.traces))
-            stops_early = run.start.epochs is None
-            run.advance(sweep.epochs * run.rows, deadline, settle=stops_early)
-            if run.epoch < sweep.epochs and not run.failure and not (stops_early and run.converged):
-                return replace(sweep, share_of_next=run.epoch / sweep.epochs)
-            traces = (*sweep.traces, self._trace(sweep, run))
+            variant, seeds = self._heats[len(sweep.traces)]
+            if self._in_hand is None or self._in_hand[0] != len(sweep.traces):
+                settings = (replace(self._variants[variant], seed=seed) for seed in seeds)
+                entrants = [Entrant(each, self._problem) for each in settings]
+                self._in_hand = len(sweep.traces), Background(racing(entrants, sweep.epochs))
+            heat = self._in_hand[1]
+            with np.errstate(over="ignore", invalid="ignore"):
+                heat.go_on()
+            if heat.result is None:
+                sweep = replace(sweep, runs_in_hand=heat.share * len(seeds))
+                continue
+            traces = (*sweep.traces, *(self._trace(sweep, variant, each) for each in heat.result))
             is_going = len(traces) < runs_in(sweep)
-            sweep = replace(sweep, traces=traces, share_of_next=0, is_going=is_going)
-            run.release()
+            sweep = replace(sweep, traces=traces, runs_in_hand=0, is_going=is_going)
         return sweep
 
-    def _trace(self, sweep: Sweep, run: Run) -> Trace:
-        epochs, *curves = choosing_curves(run.history)
-        loss, score = (np.interp(epochs_in(sweep), epochs, curve) for curve in curves)
-        final = run.now.reading(0).choosing
-        assert final is not None
+    def _trace(self, sweep: Sweep, variant: int, finish: Finish) -> Trace:
+        network, final, curve, failure = finish
+        losses, scores, _ = zip(*curve.values(), strict=True)
+        loss, score = (np.interp(epochs_in(sweep), list(curve), each) for each in (losses, scores))
         is_pictures = self._problem.dataset.image_side
-        regions = "" if is_pictures else miniature(self._problem, run.now.network, self._axes)
-        return Trace(loss, score, bool(run.failure), (final.loss, final.score), regions)
-
-    def _run_at(self, place: int) -> Run:
-        if self._in_hand is None or self._in_hand[0] != place:
-            earlier_seeds, variant = divmod(place, len(self._variants))
-            settings = replace(self._variants[variant], seed=earlier_seeds + 1)
-            self._in_hand = place, Run(settings, self._problem)
-        return self._in_hand[1]
+        regions = "" if is_pictures else miniature(self._problem, network, self._axes)
+        return Trace(variant, loss, score, bool(failure), (final.loss, final.score), regions)

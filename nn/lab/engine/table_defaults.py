@@ -7,8 +7,7 @@ import numpy as np
 
 import nn
 from nn.arrays import Array
-from nn.data import Dataset, room
-from nn.data.problem import split
+from nn.data import Dataset, problem, room
 from nn.lab.settings.catalog import Source
 
 _UPDATES, _UPDATES_IF_LARGE = 3000, 5000
@@ -20,10 +19,10 @@ _FEW_COLUMNS = 8
 _ROWS_JUDGED = 2000
 
 
-def table_source(name: str, dataset: Dataset) -> Source:
+def table_source(name: str, dataset: Dataset, split: int = 80) -> Source:
     rows, columns = dataset.features.shape
-    suggested: dict[str, Any] = {"split": 80, "scaling": "robust"}
-    for_mlp = _training(dataset, round(0.8 * rows))
+    suggested: dict[str, Any] = {"split": split, "scaling": "robust"}
+    for_mlp = _training(dataset, round(split / 100 * rows))
     some = dataset.features[:: 1 + rows // _ROWS_JUDGED]
     if dataset.image_side or (columns >= 64 and some.min() >= 0 and some.max() in (1, 16, 255)):
         suggested["scaling"] = "shared"  # they are pixels
@@ -72,7 +71,7 @@ def _telling_features(dataset: Dataset, percent: int, seed: int) -> tuple[int, i
     """The two most tied to the target in the training rows, and numbers rather than categories."""
     if len(dataset.names) <= 2 or dataset.image_side:
         return 0, 1
-    chosen = split(dataset, percent / 100, seed)[0]
+    chosen = problem.split(dataset, percent / 100, seed)[0]
     chosen = chosen[:: 1 + len(chosen) // _ROWS_JUDGED]
     rows, targets = dataset.features[chosen].astype(float), dataset.targets[chosen]
     known = ~np.isnan(rows)

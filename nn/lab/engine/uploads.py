@@ -123,6 +123,6 @@ def choices_for(opened: nn.Model, source: Source | None) -> dict[str, Any]:
         choices = links.read(links.write(candidate)).choices | ({"dataset": OWN} if source else {})
         settings = resolve(choices, source).settings
         sizes = (network.sizes[0], *settings.hidden, network.sizes[-1])
-        if build.outline(build.network_of(settings, sizes)) == build.outline(network):
+        if build.network_of(settings, sizes).outline == network.outline:
             return choices
     raise RefusalError("The page cannot show this kind of network. The Python library can open it.")

@@ -77,13 +77,15 @@ def show(lab: Lab, screen: Screen) -> None:
     if sweep is None:
         return
     done, total = len(sweep.traces), runs_in(sweep)
-    put("trial-bar", value=(done + sweep.share_of_next) / total, hidden=not sweep.is_going)
+    put("trial-bar", value=(done + sweep.runs_in_hand) / total, hidden=not sweep.is_going)
     put("trial-halt", hidden=not sweep.is_going)
     ending = "Finished" if done == total else "Cancelled"
     about = f"{sweep.title}, {formats.count(sweep.epochs, 'epoch')} each"
     put(
         "trial-status",
-        f"{'Running' if sweep.is_going else ending}: {done} of {total} runs ({about}).",
+        f"Running {total} times ({about})."
+        if sweep.is_going
+        else f"{ending}: {done} of {total} runs ({about}).",
     )
     key = sweep.labels, sweep.traces, sweep.epochs
     results = lab.memo(
@@ -111,8 +113,10 @@ def show(lab: Lab, screen: Screen) -> None:
 
 
 def traces_by_variant(sweep: Sweep) -> dict[str, tuple[Trace, ...]]:
-    stride = len(sweep.labels)
-    return {label: sweep.traces[index::stride] for index, label in enumerate(sweep.labels)}
+    return {
+        label: tuple(trace for trace in sweep.traces if trace.variant == index)
+        for index, label in enumerate(sweep.labels)
+    }
 
 
 def _medians(sweep: Sweep, measure: str, theme: Theme) -> Iterator[Curve]:
@@ -158,7 +162,7 @@ def _spread(values: Array, written: Callable[[float], str]) -> Html:
 
 def _winner(sweep: Sweep) -> str:
     """Seed against seed, by the final loss. A perceptron's grows with its rate, so by mistakes."""
-    seeds = len(sweep.traces) // len(sweep.labels)
+    seeds = min(map(len, traces_by_variant(sweep).values()))
     if len(sweep.labels) == 1 or seeds < 2:
         return ""
     by_mistakes = sweep.choices.get("rule") == "perceptron"

@@ -96,7 +96,7 @@ def _mapped(lab: Lab, pins: dict[int, Path]) -> Generator[None, None, _Map]:
     bounds = landscape.bounds_around(plane.shadow(points))
     surface = yield from landscape.survey(
         network, rows, lab.run.loss, (settings.l1, settings.l2), plane, bounds,
-        _COARSE if is_coarse else _FINE,
+        _COARSE if is_coarse else _FINE, may_be_stacked=not settings.uses_code,
     )  # fmt: skip
     shadows = {number: _shadow(plane, path) for number, path in (pins | {0: own}).items()}
     penalised = ", with its penalty," if settings.l1 or settings.l2 else ""

@@ -43,4 +43,4 @@ def _retrace(lab: Lab, pin: Pin) -> Generator[float, None, Path | None]:
 
 
 def _form(run: Run) -> object:
-    return build.outline(run.now.network), run.loss.name, run.start.balance
+    return run.now.network.outline, run.loss.name, run.start.balance

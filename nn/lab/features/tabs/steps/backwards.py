@@ -16,7 +16,7 @@ from nn.lab.ui.markup import Content, Html, html, tag
 from nn.model.activation_catalog import described
 
 _NUDGE = 1e-6
-_MULTIPLYING = Excerpt("backprop", "backward", ("delta.T @", "np.add.reduce", "gradient *="))
+_MULTIPLYING = Excerpt("backprop", "backward", ("delta.mT @", "np.add.reduce", "gradient *="))
 _UPDATING = Excerpt("training", "updates", ("optimizer.update", "+ change"))
 
 
