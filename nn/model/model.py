@@ -12,6 +12,7 @@ from nn.activations import sigmoid, softmax
 from nn.arrays import Array, classes_of
 from nn.data.encoding import Preparation, blocks
 from nn.data.tables import Table
+from nn.data.tables.table import Frame
 from nn.model import file
 from nn.model.inputs import Inputs, as_written, cells_of, places_in, read_columns
 from nn.network import Network
@@ -34,11 +35,14 @@ class Model:
     threshold: float = 0.5  # of two classes, the second is answered above this chance
     digest: str = ""  # of the table's rows that `settings` split
 
-    def predict(self, rows: Table | Sequence[Sequence[Any] | Mapping[str, Any]]) -> list[Any]:
+    def predict(
+        self, rows: Table | Frame | Sequence[Sequence[Any] | Mapping[str, Any]]
+    ) -> list[Any]:
         """A label or a number for each row. A row lists its cells in order, or by name.
 
         A doubtful answer comes with a warning, and a row that can have none is an error.
         """
+        rows = self._rows_of(rows) if isinstance(rows, Frame) else rows
         found = self.for_table(rows) if isinstance(rows, Table) else self.for_rows(rows)
         for row, problem in found.problems.items():
             if found.answers[row] is None:
@@ -48,6 +52,17 @@ class Model:
             doubted = f"{len(found.problems):,} of {len(found.answers):,} answers"
             warnings.warn(f"{doubted} in doubt. Row {row + 1}: {problem}", stacklevel=2)
         return found.answers
+
+    def _rows_of(self, frame: Frame) -> list[list[Any]]:
+        """Its columns are matched by name, as a table's are; or by place, if they have none."""
+        titles, cells = [*map(str, frame.columns)], frame.to_numpy(dtype=object, na_value=None)
+        is_unnamed = titles == [*map(str, range(len(titles)))]
+        has_header = not is_unnamed or set(self.preparation.columns) <= set(titles)
+        first = [[*map(str, row)] for row in cells[:20]]
+        rows: list[list[Any]] = cells[
+            :, places_in(self.preparation, titles, has_header, first)
+        ].tolist()
+        return rows
 
     def for_rows(self, rows: Sequence[Sequence[Any] | Mapping[str, Any]]) -> Predictions:
         """Such rows can be put right at once, so one with an unreadable cell gets no answer."""

@@ -1,8 +1,8 @@
 """Curves over the epochs."""
 
 import math
-from collections.abc import Sequence
-from typing import NamedTuple, Self
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from matplotlib.collections import PolyCollection
@@ -26,6 +26,15 @@ class Curve(NamedTuple):
     dotted: bool = False
 
 
+def _as_curves(given: Any, measure: str) -> Sequence[Curve]:  # noqa: ANN401
+    if not isinstance(given, Mapping) and all(isinstance(each, Curve) for each in given):
+        return list(given)
+    named = given if isinstance(given, Mapping) else {measure: given}
+    return [
+        Curve(label, np.arange(len(each)) + 1, np.asarray(each)) for label, each in named.items()
+    ]
+
+
 class HistoryPlot(Plot):
     margins = (38.0, 8.0, 16.0, 22.0)
 
@@ -39,7 +48,7 @@ class HistoryPlot(Plot):
 
     def show(
         self,
-        curves: Sequence[Curve],
+        curves: Sequence[Curve] | Mapping[str, ArrayLike] | ArrayLike,
         measure: str = "loss",
         epochs: float = 0,
         *,
@@ -50,9 +59,9 @@ class HistoryPlot(Plot):
         """The axis runs to `epochs` at least, so that it stands still while the curves grow.
 
         What is above the `ceiling`, or beyond the reach of a `log` scale, is drawn on the edge.
-        The `best` epoch is marked.
+        The `best` epoch is marked. Plain values, or some by their labels, are for epochs 1, 2, …
         """
-        self._curves = curves
+        self._curves = curves = _as_curves(curves, measure)
         self._set_scale(measure, log)
         edges = [edge for curve in curves for edge in (curve.values, *(curve.spread or ()))]
         floor = _LEAST_R_SQUARED if measure.endswith("R²") else -math.inf

@@ -14,6 +14,7 @@ from nn.arrays import Array
 from nn.data import Problem
 from nn.data.text import excerpts
 from nn.network import Network
+from nn.plots.arrays import Data, as_problem
 from nn.plots.base import BlankPlot, Sheet
 from nn.plots.grid import plane_of
 from nn.plots.heat import Neuron, neuron_heat
@@ -65,7 +66,7 @@ class NetworkPlot(BlankPlot):
 
     def show(
         self,
-        problem: Problem,
+        problem: Data,
         network: Network,
         axes: tuple[int, int] = (0, 1),
         *,
@@ -79,6 +80,7 @@ class NetworkPlot(BlankPlot):
 
         For pictures, one `image` stands for all the inputs, and a tile is a neuron's `template`.
         """
+        problem = as_problem(problem, network)
         pictures, theme = bool(problem.dataset.image_side), self.theme
         names = input_labels(problem), output_labels(problem, network)
         labels = self._room(names[0]), self._room(names[1])

@@ -9,7 +9,7 @@ from serving import Site
 from visit import Visit
 
 from nn.site import build, downloads, serve
-from nn.site.downloads import SetupError
+from nn.site.cache import SetupError
 
 GOOD = b"the real file"
 DIGEST = hashlib.sha256(GOOD).hexdigest()
