@@ -85,7 +85,7 @@ class Sources:
         self._readings: dict[tuple[KeptFile, Options], Imported] = {}
         self._models: dict[KeptFile, nn.Model] = {}
         self._sources: dict[OwnTable | BareModel, Source] = {}
-        self._problem: tuple[str, Problem] | None = None
+        self._problems: dict[str, Problem] = {}  # the latest last
         self._parts: dict[Program, Parts] = {}
         self.may_run_code = False  # unasked and once: that which a calm reload comes back to
 
@@ -151,10 +151,15 @@ class Sources:
 
     def problem(self, state: State, settings: Settings) -> Problem:
         wanted = problem_id(state, settings)
-        if self._problem is None or self._problem[0] != wanted:
+        problem = self._problems.pop(wanted, None)
+        # The one before stays, for Undo, unless a user's table may need the room.
+        has_room = settings.dataset in SOURCES and state.own is None
+        self._problems = dict([*self._problems.items()][-1:] if has_room else [])
+        if problem is None:
             saved = self.model(state.model).preparation if state.model else None
-            self._problem = wanted, build.problem_for(settings, saved)
-        return self._problem[1]
+            problem = build.problem_for(settings, saved)
+        self._problems[wanted] = problem
+        return problem
 
     def keep_parts(self, program: Program, parts: Parts) -> None:
         """Those of the last few programs stay, so that Undo need not run one again."""
