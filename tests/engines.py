@@ -24,6 +24,12 @@ UNTIL = f"""async condition => {{
         await new Promise(done => setTimeout(done, 20));
     }}
 }}"""
+# There is no GPU to imitate, and no run is long enough to repay the optimising compiler.
+THRIFTY_WEBKIT = {
+    "WEBKIT_DISABLE_COMPOSITING_MODE": "1",
+    "WEBKIT_SKIA_ENABLE_CPU_RENDERING": "1",
+    "JSC_useOMGJIT": "0",
+}
 
 
 def do_without(engine, reason):
@@ -114,6 +120,8 @@ def webkit_tab():
         command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1400x1000x24", "-nolisten", "tcp"]
         screen = stack.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
         stack.callback(screen.terminate)
-        environment = os.environ | {"DISPLAY": f":{screen.stdout.readline().strip()}"}
+        environment = (
+            os.environ | THRIFTY_WEBKIT | {"DISPLAY": f":{screen.stdout.readline().strip()}"}
+        )
         service = webdriver.WebKitGTKService(programs["WebKitWebDriver"], env=environment)
         yield WebKitTab(stack.enter_context(webdriver.WebKitGTK(options, service)))

@@ -23,7 +23,8 @@ def playwright():
 
 @pytest.fixture(scope="session")
 def browser(playwright):
-    with launch_headless_shell(playwright, f"--js-flags={THRIFTY}") as launched:
+    school = "--host-resolver-rules=MAP school.test 127.0.0.1"  # a host with no secure context
+    with launch_headless_shell(playwright, f"--js-flags={THRIFTY}", school) as launched:
         yield launched
 
 

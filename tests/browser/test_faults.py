@@ -10,7 +10,7 @@ from driver import RESTING, Driver
 from playwright.sync_api import expect
 from serving import Site
 
-from scripts.browser import chromium_path, launch_chromium
+from scripts.browser import chromium_path
 
 FILES = [
     "loader.js", "apple.js", "downloads.js", "guard.js", "responses.js", "site.js", "storage.js",
@@ -73,14 +73,10 @@ def test_each_file_can_fail(new_tab, fault):
 
 
 @pytest.mark.parametrize("host", ["localhost", "school.test"], ids=["secure", "plain http"])
-def test_a_wheel_with_one_bit_changed_is_refused(playwright, built, host):
-    rule = "--host-resolver-rules=MAP school.test 127.0.0.1"
-    with (
-        Site(built) as site,
-        launch_chromium(playwright, rule) as browser,
-    ):
+def test_a_wheel_with_one_bit_changed_is_refused(browser, built, host):
+    with Site(built) as site, browser.new_context(service_workers="block") as context:
         site.faults["six*.whl"] = "altered"  # in its last byte, which no sum of the zip covers
-        lab = Driver(browser.new_context(), site)
+        lab = Driver(context, site)
         lab.page.goto(site.url.replace("localhost", host))
         assert lab.page.evaluate("isSecureContext") == (host == "localhost")
         assert re.search(r"six\S+ could not .* arrived damaged", lab.wait("error").message)

@@ -8,8 +8,6 @@ from driver import Driver
 from playwright.sync_api import expect
 from serving import Site
 
-from scripts.browser import launch_chromium
-
 FOREIGN_MODEL = Path(__file__).parents[1] / "fixtures/released/model-titanic-train.json"
 SCREEN = """() => ({
     words: document.querySelector("main").innerText,
@@ -200,10 +198,9 @@ def test_arrowing_through_datasets_and_dragging_are_each_one_step(lab):
     assert lab.number("epoch") == 1
 
 
-def test_over_plain_http_a_small_table_is_kept_and_a_large_one_warned_of(playwright, built):
-    rule = "--host-resolver-rules=MAP school.test 127.0.0.1"
-    with Site(built, "school.test") as site, launch_chromium(playwright, rule) as browser:
-        lab = Driver(browser.new_context(), site)
+def test_over_plain_http_a_small_table_is_kept_and_a_large_one_warned_of(browser, built):
+    with Site(built, "school.test") as site, browser.new_context() as context:
+        lab = Driver(context, site)
         before = screen(on_a_table(lab))
         assert screen(reload(lab)) == before
         lab.upload("upload", "large.csv", samples.as_csv([samples.NAMES, *samples.rows(60_000)]))

@@ -82,7 +82,7 @@ def test_an_exercise_is_checked_and_trains(lab):
     enter(lab, RIGHT["backprop"][0]).click("check-code")["train-code"].click()
     expect(lab["message"]).to_contain_text("has learned")
     lab.tab("steps").click("stage-1")["source"].locator("summary").click()
-    expect(lab["stage-source"].locator("mark").first).to_contain_text("inputs @ layer.weights.T")
+    expect(lab["stage-source"].locator("mark").first).to_contain_text("inputs @ layer.weights.mT")
 
 
 @pytest.mark.parametrize(

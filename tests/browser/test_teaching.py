@@ -117,7 +117,7 @@ def test_stages_light_the_diagram_and_all_of_them_print(lab):
 
 
 def test_a_sweep_shows_progress_and_can_be_cancelled(lab):
-    lab.open("dataset=spiral").tab("compare").click("trial-optimizer")
+    lab.open("dataset=spiral&batch=full&epochs=100").tab("compare").click("trial-optimizer")
     lab.page.wait_for_function("document.getElementById('trial-bar').value > 0.1")
     assert 0 < lab["trial-bar"].evaluate("bar => bar.value") < 1
     expect(lab.click("trial-halt")["trial-status"]).to_contain_text("Cancelled")
