@@ -103,3 +103,13 @@ def test_a_sweep_has_the_present_settings_among_others_that_a_link_can_hold(vari
     assert 3 <= len(variants) == len({repr(each) for each in variants}) <= 10
     for variant in variants:
         assert not links.read(links.write(links.spelled_out(variant))).ignored
+
+
+@pytest.mark.parametrize(("link", "runs"), [("batch=10", [10, 0, 0]), ("layers=80,80", [1, 1, 1])])
+def test_a_cancelled_sweep_has_whole_variants_or_else_the_same_seeds_of_each(link, runs):
+    visit = Visit(f"epochs=60&size=100&{link}").do("tab", "compare")
+    visit.send(("compare.sweep", "activation"))
+    while len(visit.lab.state.sweep.traces) < sum(runs):
+        visit.send()
+    traces = visit.do("compare.halt").lab.state.sweep.traces[: sum(runs)]
+    assert [sum(trace.variant == index for trace in traces) for index in range(3)] == runs

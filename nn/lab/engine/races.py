@@ -76,14 +76,20 @@ def _shape_of(entrant: Entrant) -> object:
     return problem.train.inputs.shape, problem.choosing.targets.shape, weighing and weighing[1]
 
 
-def _alone(entrant: Entrant, epochs: int) -> Racing:
-    run, stops_early = Run(*entrant), entrant.settings.epochs is None
+def to_the_end(run: Run, epochs: int) -> Generator[float, None, Run]:
+    """As one press of Train would take it. Yields the share that is done."""
+    stops_early = run.start.epochs is None
     try:
         while run.epoch < epochs and not (run.failure or (stops_early and run.converged)):
             run.advance(epochs * run.rows, time.perf_counter() + _SLICE, settle=stops_early)
             yield run.epoch / epochs
     finally:
         run.release()
+    return run
+
+
+def _alone(entrant: Entrant, epochs: int) -> Racing:
+    run = yield from to_the_end(Run(*entrant), epochs)
     final = run.now.reading(0).choosing
     assert final is not None
     curve = {reading.epoch: reading.choosing for reading in run.history if reading.choosing}

@@ -152,9 +152,9 @@ class Sources:
     def problem(self, state: State, settings: Settings) -> Problem:
         wanted = problem_id(state, settings)
         problem = self._problems.pop(wanted, None)
-        # The one before stays, for Undo, unless a user's table may need the room.
-        has_room = settings.dataset in SOURCES and state.own is None
-        self._problems = dict([*self._problems.items()][-1:] if has_room else [])
+        # Pictures are slow to prepare, so the last stay for Undo, unless a table may need the room.
+        slow = [(key, kept) for key, kept in self._problems.items() if kept.dataset.image_side]
+        self._problems = dict(slow[-1:] if state.own is None else [])
         if problem is None:
             saved = self.model(state.model).preparation if state.model else None
             problem = build.problem_for(settings, saved)

@@ -1,6 +1,5 @@
 """Plays a lesson on the real page. What it says of a step is measured afresh on each state."""
 
-import time
 from collections.abc import Generator
 from dataclasses import replace
 from typing import NamedTuple
@@ -14,6 +13,7 @@ from nn.lab.course.straying import has_what_is_wanted, overrun, settings_of, str
 from nn.lab.engine import build
 from nn.lab.engine.jobs import Background, Job
 from nn.lab.engine.playback import epochs_of
+from nn.lab.engine.races import to_the_end
 from nn.lab.engine.run import Run
 from nn.lab.features import digit_pad, tabs
 from nn.lab.settings.lesson_catalog import LESSONS
@@ -21,8 +21,6 @@ from nn.lab.state import LessonPlace, State
 from nn.lab.ui.formats import flag
 from nn.lab.ui.markup import html, tag
 from nn.lab.ui.screen import Screen
-
-_SLICE = 0.02  # seconds
 
 
 class _Standing(NamedTuple):
@@ -101,14 +99,10 @@ def _standing(lab: Lab, step: Step) -> _Standing:
     return _Standing(claim, "" if claim else overrun(lab) or step.otherwise)
 
 
-def _whole_run(link: str) -> Generator[None, None, Run]:
+def _whole_run(link: str) -> Generator[float, None, Run]:
     settings = settings_of(link)
     run = Run(settings, build.problem_for(settings))
-    while run.epoch < epochs_of(run) and not run.failure:
-        run.advance(epochs_of(run) * run.rows, time.perf_counter() + _SLICE)
-        yield
-    run.release()
-    return run
+    return (yield from to_the_end(run, epochs_of(run)))
 
 
 def show(lab: Lab, screen: Screen) -> None:
