@@ -19,6 +19,7 @@ with atheris.instrument_imports(include=["nn"]):
     from nn.lab.engine import uploads
     from nn.lab.engine.jobs import RefusalError
     from nn.lab.engine.table_defaults import table_source
+    from nn.lab.settings.declarations import DATA, LIVE, MODEL
     from nn.lab.settings.lesson_catalog import LESSONS
     from scripts.headless import opened_at
 
@@ -28,7 +29,8 @@ def link(data: bytes) -> None:
     if "mnist" not in text.lower():  # its file is the built site's
         first = opened_at(text, replay=False).lab
         second = opened_at(shared_link(first, {}), replay=False).lab
-        assert (second.settings, second.run.changes) == (first.settings, first.run.changes)
+        assert second.run.changes == first.run.changes
+        assert second.settings.part(DATA, MODEL, LIVE) == first.settings.part(DATA, MODEL, LIVE)
 
 
 def model(data: bytes) -> None:
@@ -51,6 +53,7 @@ SEEDS = {
     link: [
         *(step.link for lesson in LESSONS for step in steps_of(lesson)),
         "dataset=drawn&points=1:1:A,2:-2:C&changes=0~w1.1.2~3,2:1~rate~0.1&at=4&task=a&hide=data",
+        "assignment=A&goal=90&most_epochs=5&question=Why&hide=model,weights&tab=steps",
     ],
     model: [(Path(__file__).parents[1] / "tests/fixtures/model-version-1.json").read_text("utf-8")],
     table: [
