@@ -18,6 +18,7 @@ from benchmarks import (
     marking,
     playing,
     responding,
+    seeds,
     signals,
     soak,
     starting,
@@ -37,7 +38,7 @@ BENCHMARKS = {
     "python": coding.run,
     "marking": marking.run,
 }
-ON_REQUEST = {"advice": advice.run, "soak": soak.run, "install": installing.run}
+ON_REQUEST = {"advice": advice.run, "seeds": seeds.run, "soak": soak.run, "install": installing.run}
 
 
 def main(names: list[str]) -> None:

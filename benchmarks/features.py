@@ -15,6 +15,8 @@ from nn.data.handwriting import digit_image
 from nn.site.runtime import runtime
 from scripts.headless import opened_at, perform
 
+_DIGITS_WIDE = {"narrow": 3, "wide": 100}  # columns of single digits
+
 
 def heap(page: Page) -> float:
     """The worker's WebAssembly memory in MB. It never shrinks, so it is also the peak."""
@@ -36,6 +38,14 @@ def _file(kind: str, rows: int) -> Path:
         data = bundled.mnist(runtime() / "extras/mnist.npz")
         cells = np.column_stack([data.targets, data.features]).astype(np.uint8)
         np.savetxt(path, cells[random.integers(len(data), size=rows)], "%d", ",")
+        return path
+    if kind in _DIGITS_WIDE:
+        cells = random.integers(10, size=(rows, _DIGITS_WIDE[kind]), dtype=np.uint8)
+        cells[:, -1] %= 2
+        text = np.full((rows, 2 * cells.shape[1]), ord(","), np.uint8)
+        text[:, ::2], text[:, -1] = cells + ord("0"), ord("\n")
+        names = [*(f"c{index}" for index in range(cells.shape[1] - 1)), "label\n"]
+        path.write_bytes(",".join(names).encode() + text.tobytes())
         return path
     numbers, words = (
         random.normal(size=(rows, 10)).round(4),
@@ -66,6 +76,8 @@ def _tables(bench: Bench) -> Iterator[list[str]]:
         "pixels": (1000, 10_000, 60_000),
         "mixed": (20_000, 200_000),
         "workbook": (1000, 10_000),
+        "narrow": (16_000_000,),
+        "wide": (480_000,),
     }
     for kind, counts in sizes.items():
         for rows in counts:
@@ -81,7 +93,7 @@ def _tables(bench: Bench) -> Iterator[list[str]]:
                 rest(page)
                 reloaded = f"{time.perf_counter() - start:.2f} s"
                 assert "Predicting" in page.inner_text("#message")
-            name = f"Open {rows:,} rows of {'785 pixels' if kind == 'pixels' else '13 columns'}"
+            name = f"Open {rows:,} rows of {({'pixels': 785} | _DIGITS_WIDE).get(kind, 13)} columns"
             yield [f"{name} ({path.suffix})", shown, reloaded, _seconds(_open_natively, path)]
 
 
@@ -108,7 +120,22 @@ def _runs(page: Page) -> Iterator[list[str]]:
             f"{took / 1000:.2f} s",
             _seconds(perform, session, "compare.sweep", "seed"),
         ]
-    page.click("#tab-compare")
+    for dataset in ("moons", "digits"):
+        follow(page, f"dataset={dataset}&at=1&tab=evaluate")
+        session = opened_at(f"dataset={dataset}&at=1")
+        took, native = (
+            timed(page, click("cross-validate")),
+            _seconds(perform, session, "evaluate.folds"),
+        )
+        yield [f"Cross-validate on {dataset}", f"{took / 1000:.2f} s", native]
+    for lesson in ("perceptron", "vanishing"):
+        took = follow(page, f"lesson={lesson}")
+        yield [
+            f"Open the lesson “{lesson}”",
+            f"{took:.0f} ms",
+            _seconds(opened_at, f"lesson={lesson}"),
+        ]
+    follow(page, "tab=network")
     for layers in ("26,26,26,26,26,26", "256,256,256,256,256,256"):
         drawn = follow(page, f"dataset=moons&layers={layers}")
         stepped = timed(page, click("step"))

@@ -1,7 +1,6 @@
 """Why a network cannot train, said before it starts or as soon as it diverges."""
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -43,6 +42,8 @@ def _penalty_overshoots(optimizer: Optimizer, l2: float, size: int) -> bool:
 
 
 def check_trainable(network: Network, loss: Loss, l1: float, l2: float) -> None:
+    if not hasattr(loss, "delta"):
+        raise TypeError(f"loss must be one such as nn.cross_entropy, not {loss!r}")
     *hidden, last = network.layers
     for number, layer in enumerate(hidden, start=1):
         if layer.activation.slope is None:
@@ -61,12 +62,20 @@ def check_trainable(network: Network, loss: Loss, l1: float, l2: float) -> None:
         raise ValueError(f"l1 and l2 must be finite and at least 0, not {l1} and {l2}")
 
 
-def check_seed(seed: Seed, network: Network, inputs: Array) -> None:
-    seeds = seed if isinstance(seed, Sequence) else [seed]
+def check_optimizer(optimizer: Optimizer) -> None:
+    if not hasattr(optimizer, "init"):
+        raise TypeError(f"optimizer must be one such as nn.adam(0.01), not {optimizer!r}")
+
+
+def checked_seed(seed: Seed, network: Network, inputs: Array) -> Seed:
+    seeds: list[int] = np.ravel(seed).tolist()
     for each in seeds:
         require_count(each, "seed", least=0)
-    if seeds is seed and (len(seeds) != network.members or inputs.ndim == 3):
+    if np.ndim(seed) == 0:
+        return seed
+    if len(seeds) != network.members or inputs.ndim == 3:
         raise ValueError("several seeds are for a stack of as many networks, on the same samples")
+    return seeds
 
 
 def checked_samples(

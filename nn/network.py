@@ -94,6 +94,8 @@ class Network:
         if not layers:
             raise ValueError("a network needs at least one layer")
         for number, (first, second) in enumerate(pairwise(layers), start=1):
+            if first.weights.shape[:-2] != second.weights.shape[:-2]:
+                raise ValueError("a stack can be joined only to a stack of as many networks")
             if first.units != second.weights.shape[-1]:
                 raise ValueError(
                     f"layer {number} gives {first.units} outputs, "

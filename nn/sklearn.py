@@ -21,6 +21,8 @@ from nn.lab.engine.table_defaults import table_source
 from nn.lab.settings import links
 from nn.lab.settings.catalog import OWN
 from nn.lab.settings.declarations import SETTINGS
+from nn.lab.settings.parts import coded_keys
+from nn.lab.settings.setting_types import Choice
 from nn.lab.settings.suggestions import resolve
 from nn.model.model import Model, Predictions
 
@@ -58,11 +60,17 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         tags.input_tags.allow_nan = True
         return tags
 
-    def _train(self, features: Array, targets: Array, classes: tuple[str, ...] = ()) -> Self:
-        data = Dataset(features, targets, classes, tuple(getattr(self, "feature_names_in_", ())))
+    def _train(
+        self, features: Array, targets: Array, given: ArrayLike, classes: tuple[str, ...] = ()
+    ) -> Self:
+        """The targets as they were `given` may have a name."""
+        names, target = tuple(getattr(self, "feature_names_in_", ())), getattr(given, "name", None)
+        data = Dataset(features, targets, classes, names, "y" if target is None else str(target))
         if data.obstacle:
             raise ValueError(f"{data.obstacle}.")
         settings = resolve(self._choices(), table_source("", data, split=100)).settings
+        if coded_keys(self.get_params()):
+            raise ValueError("“own” is for code in the page, and is no option here")
         run = Run(settings, problem_for(settings))
         assert settings.epochs is not None
         run.advance(settings.epochs * run.rows)
@@ -77,14 +85,16 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         """Checked as a link's are."""
         given, choices = self.get_params(), {"dataset": OWN}
         seed = given.pop("random_state")
-        given["seed"] = seed if np.isscalar(seed) else check_random_state(seed).randint(10**9)
+        is_number = isinstance(seed, int | np.integer)
+        given["seed"] = seed % 10**9 if is_number else check_random_state(seed).randint(10**9)
         for key, value in given.items():
             if value is not None:
                 kind = SETTINGS[key].kind
                 try:
                     choices[key] = kind.read(",".join(map(str, np.ravel(value))) or "none")
                 except ValueError as error:
-                    raise ValueError(f"{key} must be {error}, not {value!r}") from None
+                    form = "a string, " if isinstance(kind, Choice) else ""
+                    raise ValueError(f"{key} must be {form}{error}, not {value!r}") from None
         return choices
 
     def _predictions(self, features: ArrayLike) -> Predictions:
@@ -102,7 +112,7 @@ class Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
         features, labels = validate_data(self, X, y, **_CHECKS)
         check_classification_targets(labels)
         self.classes_, numbers = np.unique(labels, return_inverse=True)
-        return self._train(features, numbers.astype(float), tuple(map(str, self.classes_)))
+        return self._train(features, numbers.astype(float), y, tuple(map(str, self.classes_)))
 
     def predict_proba(self, X: ArrayLike) -> Array:
         chances = self._predictions(X).probabilities
@@ -119,7 +129,8 @@ class Regressor(RegressorMixin, _Estimator):  # type: ignore[misc]
     """`model_` is an `nn.Model`, which can be saved and opened in the page."""
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        return self._train(*validate_data(self, X, y, y_numeric=True, **_CHECKS))
+        features, targets = validate_data(self, X, y, y_numeric=True, **_CHECKS)
+        return self._train(features, targets, y)
 
     def predict(self, X: ArrayLike) -> Array:
         return np.array(self._predictions(X).answers)

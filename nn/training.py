@@ -8,7 +8,14 @@ from numpy.typing import ArrayLike
 
 from nn.arrays import Array, Indexes, Seed, require_count
 from nn.backprop import backward, penalty_gradient
-from nn.checks import LARGEST_NORM, DivergedError, check_seed, check_trainable, checked_samples
+from nn.checks import (
+    LARGEST_NORM,
+    DivergedError,
+    check_optimizer,
+    check_trainable,
+    checked_samples,
+    checked_seed,
+)
 from nn.dropout import Dropout
 from nn.losses import Loss, squared_error
 from nn.network import Layer, Network, Pass
@@ -100,8 +107,9 @@ def train(
     """
     start = Network(network.layers)
     check_trainable(start, loss, l1, l2)
+    check_optimizer(optimizer)
     x, t = checked_samples(start, inputs, targets, loss)
-    check_seed(seed, start, x)
+    seed = checked_seed(seed, start, x)
     count = x.shape[-2]
     size = count if batch_size is None else batch_size
     require_count(size, "batch_size", least=1)
@@ -116,7 +124,7 @@ def train(
         passes = net.forward(x.take(rows, -2), masks)  # take is a quicker x[rows]
         deltas, gradient = backward(net, passes, t.take(rows, -2), loss, masks)
         if differentiate:
-            gradient = differentiate(net, x[rows], t[rows])
+            gradient = differentiate(net, x.take(rows, -2), t.take(rows, -2))
         return rows, masks, passes, deltas, gradient
 
     def updates(net: Network, state: object, seen: int) -> Iterator[Update]:

@@ -111,6 +111,8 @@ def prepare(
     are those to train and to test on, in place of a random split. `derived` comes from
     `nn.own.features`.
     """
+    if not isinstance(dataset, Dataset):
+        raise TypeError("prepare takes a Dataset, such as guess_plan(table).dataset(table)")
     if refuse and dataset.obstacle:
         raise ValueError(dataset.obstacle)
     train_rows, test_rows = rows or split(dataset, train_share, seed)

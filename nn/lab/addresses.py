@@ -2,7 +2,7 @@
 
 from nn.lab.context import Lab
 from nn.lab.settings import links
-from nn.lab.settings.assignment import CLASS_KEYS
+from nn.lab.settings.assignment import CLASS_KEYS, assignment_at
 from nn.lab.settings.brief import Brief
 from nn.lab.settings.catalog import OWN
 from nn.lab.settings.declarations import Settings
@@ -75,8 +75,12 @@ def assignment_link(lab: Lab, for_class: Choices, brief: Brief) -> str:
 
 def handed_in(lab: Lab, work: Homework, is_final: bool = True) -> HandIn:
     state, program = lab.state, lab.state.program if lab.run.start.uses_code else None
-    if is_final:
-        program = program or _typed_code(lab)
+    if (
+        is_final
+        and not program
+        and _typed_code(lab) != assignment_at(work.assignment).setup.program
+    ):
+        program = _typed_code(lab)
     course = state.changes, lab.run.rows, state.seen if is_final else 0
     run = _unopened_link(lab) or links.write(_spelled_out(lab), *course, _table_setup(lab), program)
     return HandIn(work.assignment, work.name, work.answer, run)

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple, TypeVar
 
 import nn
 from nn.data import Problem, Table
-from nn.lab.engine.jobs import JobStatus, RefusalError, finished
+from nn.data.steps import finished
+from nn.lab.engine.jobs import JobStatus, RefusalError
 from nn.lab.engine.playback import epochs_of, goal_of, is_replaying
 from nn.lab.engine.run import Run
 from nn.lab.engine.snapshot import Snapshot

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,8 +11,8 @@ import numpy as np
 from nn.activations import sigmoid, softmax
 from nn.arrays import Array, classes_of
 from nn.data.encoding import Preparation, blocks
-from nn.data.tables import Table
-from nn.data.tables.table import Frame
+from nn.data.tables import Table, read_table
+from nn.data.tables.frames import Frame
 from nn.model import file
 from nn.model.inputs import Inputs, as_written, cells_of, places_in, read_columns
 from nn.network import Network
@@ -35,6 +35,13 @@ class Model:
     threshold: float = 0.5  # of two classes, the second is answered above this chance
     digest: str = ""  # of the table's rows that `settings` split
 
+    def __post_init__(self) -> None:
+        if self.network.members:
+            raise ValueError("a model has one network; take one from nn.unstack")
+        taken, given = self.network.sizes[0], len(self.preparation.encoder.names)
+        if taken != given:
+            raise ValueError(f"the network takes {taken} inputs, and the preparation gives {given}")
+
     def predict(
         self, rows: Table | Frame | Sequence[Sequence[Any] | Mapping[str, Any]]
     ) -> list[Any]:
@@ -42,7 +49,9 @@ class Model:
 
         A doubtful answer comes with a warning, and a row that can have none is an error.
         """
-        rows = self._rows_of(rows) if isinstance(rows, Frame) else rows
+        if isinstance(rows, str | Path):
+            raise TypeError("predict takes rows, and no file: use nn.read_table(path)")
+        rows = self._table_of(rows) if isinstance(rows, Frame) else rows
         found = self.for_table(rows) if isinstance(rows, Table) else self.for_rows(rows)
         for row, problem in found.problems.items():
             if found.answers[row] is None:
@@ -53,16 +62,12 @@ class Model:
             warnings.warn(f"{doubted} in doubt. Row {row + 1}: {problem}", stacklevel=2)
         return found.answers
 
-    def _rows_of(self, frame: Frame) -> list[list[Any]]:
-        """Its columns are matched by name, as a table's are; or by place, if they have none."""
-        titles, cells = [*map(str, frame.columns)], frame.to_numpy(dtype=object, na_value=None)
-        is_unnamed = titles == [*map(str, range(len(titles)))]
-        has_header = not is_unnamed or set(self.preparation.columns) <= set(titles)
-        first = [[*map(str, row)] for row in cells[:20]]
-        rows: list[list[Any]] = cells[
-            :, places_in(self.preparation, titles, has_header, first)
-        ].tolist()
-        return rows
+    def _table_of(self, frame: Frame) -> Table:
+        """Columns that are only numbered go by their places, unless it was trained on such."""
+        table = read_table(frame)
+        is_numbered = table.names == [*map(str, range(len(table.columns)))]
+        is_by_place = is_numbered and not set(self.preparation.columns) <= set(table.names)
+        return replace(table, has_header=not is_by_place)
 
     def for_rows(self, rows: Sequence[Sequence[Any] | Mapping[str, Any]]) -> Predictions:
         """Such rows can be put right at once, so one with an unreadable cell gets no answer."""
@@ -74,7 +79,9 @@ class Model:
                     raise ValueError(f"row {index + 1} has no {', '.join(absent)}")
                 row = [row[name] for name in names]
             if isinstance(row, str) or not hasattr(row, "__len__") or len(row) != len(names):
-                raise ValueError(f"each row must be a list of {len(names)} values")
+                raise ValueError(
+                    f"each row must be a list of {len(names)} values, or a dict; for one, use [row]"
+                )
             for column, cell in zip(columns, row, strict=True):
                 column.append(cell)
         inputs = read_columns(self.preparation, columns)

@@ -9,13 +9,14 @@ from nn.activations import Activation
 from nn.arrays import Array
 from nn.data.dataset import Dataset, subscript
 from nn.data.encoding import Derived
+from nn.data.tables.roles import MOST_CLASSES
 from nn.losses import Loss
 from nn.network import Pass
 from nn.optimizers import Optimizer
 from nn.own.calls import WHY_NAN, Function, called, copied, fault, numbers, sequence, shaped
 
 NAME = "own"
-MOST_CLASSES, MOST_CELLS = 100, 5_000_000
+MOST_CELLS = 5_000_000
 _NUDGE = 1e-6
 _PROBES = np.linspace(-3.97, 4.11, 48).reshape(-1, 4)  # none is a round number, where corners are
 

@@ -10,7 +10,7 @@ from nn.arrays import Array, classes_of
 from nn.data import Problem
 from nn.metrics import margins
 from nn.network import Network
-from nn.plots.arrays import Data, as_problem
+from nn.plots.arrays import Data, Plotted, prepared
 from nn.plots.base import Sheet
 from nn.plots.grid import Field, Plane, plane_of
 from nn.plots.heat import Neuron, neuron_heat
@@ -42,7 +42,7 @@ class DataPlot(MapPlot):
     def show(
         self,
         problem: Data,
-        network: Network,
+        network: Plotted,
         axes: tuple[int, int] = (0, 1),
         *,
         test: bool = True,
@@ -59,7 +59,7 @@ class DataPlot(MapPlot):
         In a slice a point can look wrong and be right, so those that are wrong can be `crossed`.
         A `quick` plot of a wide network is drawn on a coarser grid.
         """
-        problem = as_problem(problem, network)
+        problem, network = prepared(problem, network)
         plane = plane_of(problem, axes)
         field = plane.field(network)
         self.limit(plane.x, plane.y)

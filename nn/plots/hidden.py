@@ -6,7 +6,7 @@ import numpy as np
 
 from nn.arrays import Array
 from nn.network import Network
-from nn.plots.arrays import Data, as_problem
+from nn.plots.arrays import Data, Plotted, prepared
 from nn.plots.base import round_up
 from nn.plots.grid import plane_of
 from nn.plots.maps import MapPlot, stride, target_heat
@@ -25,7 +25,7 @@ class HiddenPlot(MapPlot):
     def show(
         self,
         problem: Data,
-        network: Network,
+        network: Plotted,
         layer: int = 1,
         axes: tuple[int, int] = (0, 1),
         *,
@@ -34,7 +34,7 @@ class HiddenPlot(MapPlot):
         threshold: float = 0.5,
     ) -> Self:
         """Hidden layers count from 1. More than two units are projected onto two directions."""
-        problem = as_problem(problem, network)
+        problem, network = prepared(problem, network)
         if not 1 <= layer < len(network.layers):
             raise ValueError(f"there is no hidden layer {layer} in a network of {network.sizes}")
         plane = plane_of(problem, axes)

@@ -27,11 +27,13 @@ class Curve(NamedTuple):
 
 
 def _as_curves(given: Any, measure: str) -> Sequence[Curve]:  # noqa: ANN401
-    if not isinstance(given, Mapping) and all(isinstance(each, Curve) for each in given):
-        return list(given)
-    named = given if isinstance(given, Mapping) else {measure: given}
+    if not hasattr(given, "items") or np.ndim(given) == 1:  # unlike a dict or a DataFrame
+        listed = list(given)
+        if all(isinstance(each, Curve) for each in listed):
+            return listed
+        given = {measure: listed}
     return [
-        Curve(label, np.arange(len(each)) + 1, np.asarray(each)) for label, each in named.items()
+        Curve(label, np.arange(len(each)) + 1, np.asarray(each)) for label, each in given.items()
     ]
 
 

@@ -18,6 +18,8 @@ from nn.plots.tiles import Tile, Tiles
 _CAPTION, _GAP = 15, 5
 MOST_MISREAD = 18
 
+_MOST_NEURONS = 64
+
 
 def upright(pixels: Array) -> Array:
     """A flat image as a tile wants it: square, bottom row first, and within ±1."""
@@ -88,8 +90,8 @@ class Gallery(BlankPlot):
                 return index, int(down * side) * side + int(across * side)
         return None
 
-    def show_weights(self, network: Network, most: int = 64) -> Self:
-        return self.show([upright(row) for row in network.layers[0].weights[:most]])
+    def show_weights(self, network: Network) -> Self:
+        return self.show([upright(row) for row in network.layers[0].weights[:_MOST_NEURONS]])
 
     def show_misread(self, problem: Problem, outputs: Array) -> Self:
         """`outputs` are for the `judged` rows. A caption is the label, then the answer."""

@@ -14,7 +14,7 @@ from nn.arrays import Array
 from nn.data import Problem
 from nn.data.text import excerpts
 from nn.network import Network
-from nn.plots.arrays import Data, as_problem
+from nn.plots.arrays import Data, Plotted, prepared
 from nn.plots.base import BlankPlot, Sheet
 from nn.plots.grid import plane_of
 from nn.plots.heat import Neuron, neuron_heat
@@ -35,8 +35,8 @@ def input_labels(problem: Problem) -> tuple[str, ...]:
 
 
 def output_labels(problem: Problem, network: Network) -> tuple[str, ...]:
-    if len(problem.dataset.classes) != 2:
-        return problem.output_names
+    if len(problem.dataset.classes) != 2 or network.sizes[-1] == 2:
+        return problem.dataset.classes or problem.output_names
     second = excerpts(problem.dataset.classes, _LONGEST_NAME - len("chance of "))[1]
     if problem.dataset.target_name != "y" and len(second) <= _TERSE:
         second = f"{problem.dataset.target_name} = {second}"
@@ -67,7 +67,7 @@ class NetworkPlot(BlankPlot):
     def show(
         self,
         problem: Data,
-        network: Network,
+        network: Plotted,
         axes: tuple[int, int] = (0, 1),
         *,
         chosen: Neuron | None = None,
@@ -80,7 +80,7 @@ class NetworkPlot(BlankPlot):
 
         For pictures, one `image` stands for all the inputs, and a tile is a neuron's `template`.
         """
-        problem = as_problem(problem, network)
+        problem, network = prepared(problem, network)
         pictures, theme = bool(problem.dataset.image_side), self.theme
         names = input_labels(problem), output_labels(problem, network)
         labels = self._room(names[0]), self._room(names[1])

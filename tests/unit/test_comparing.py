@@ -113,3 +113,9 @@ def test_a_cancelled_sweep_has_whole_variants_or_else_the_same_seeds_of_each(lin
         visit.send()
     traces = visit.do("compare.halt").lab.state.sweep.traces[: sum(runs)]
     assert [sum(trace.variant == index for trace in traces) for index in range(3)] == runs
+
+
+def test_runs_that_ran_away_do_not_fill_the_table():
+    visit = Visit("dataset=curve&optimizer=sgd&activation=relu&rate=0.4&epochs=30&tab=compare")
+    results = visit.do("compare.sweep", "rate").text("trial-results")
+    assert ("over 10⁶" in results, ",000,000" in results) == (True, False)

@@ -141,6 +141,12 @@ def test_an_assignment_behind_a_lesson_is_not_stranded():
     assert visit.do("leave").elements["student-name"]["value"] == "A"
 
 
+def test_the_teachers_own_code_is_not_handed_in_as_the_students():
+    visit = student("A", "assignment=A&code=print(1)").do("hand_in")
+    assert visit.elements["hand-in-code"]["hidden"]
+    assert not visit.do("draft", "", "print(2)").do("hand_in").elements["hand-in-code"]["hidden"]
+
+
 def test_share_gives_a_student_the_assignment_without_their_work():
     link = student("Someone").do("answer", "", "Secret").do("train").share()
     assert link == f"speed=max&{ASSIGNMENT}"

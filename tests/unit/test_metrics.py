@@ -11,8 +11,8 @@ import nn
 from nn import uncertainty
 from nn.data import Dataset, prepare
 from nn.data.problem import folds
+from nn.data.steps import finished
 from nn.lab.engine.importance import importances
-from nn.lab.engine.jobs import finished
 from nn.linear import fitting_linear
 from nn.metrics import confusion, r_squared
 from nn.ranking import ranking_of

@@ -49,6 +49,16 @@ def test_a_frame_reads_and_is_predicted_for_as_its_file_is(frame, read):
     assert model.predict(frame[frame.columns[::-1]]) == model.predict(from_file)
 
 
+@pytest.mark.parametrize("names", [("t", "T"), ("a", "a"), ("", "# a"), ("<body mass>", "[[x")])
+def test_a_model_answers_for_every_row_of_the_frame_that_it_was_trained_on(names):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(30, 3)), columns=[*names, "y"])
+    frame.iloc[[4, 29]] = np.nan
+    table = nn.read_table(frame)
+    model = model_of(table)
+    assert len(table) == 30
+    assert model.predict(frame) == model.predict(frame.to_numpy()[:, :2].tolist())
+
+
 def test_no_row_of_a_frame_is_taken_for_a_total_and_each_gets_an_answer():
     frame = pd.DataFrame({"a": ["x", "y", "Total"], "b": [1, 2, 3], "c": [4, 5, 9]})
     assert len(nn.read_table(frame)) == 3
@@ -116,9 +126,19 @@ def test_a_plot_of_arrays_is_that_of_the_same_problem_unscaled():
         plots.DataPlot().show((X, QUADRANT.astype(str)), network)
 
 
+def test_several_outputs_are_plotted_only_as_classes():
+    for kind in (plots.DataPlot, plots.NetworkPlot):
+        assert kind().show((X, nn.one_hot(QUADRANT % 2, 2)), nn.mlp([2, 3, 2])).pixels().any()
+    with pytest.raises(ValueError, match="only as classes"):
+        plots.DataPlot().show((X, X), nn.mlp([2, 2], output=nn.identity))
+
+
 def test_a_history_takes_plain_values():
     assert plots.HistoryPlot().show(np.array([3.0, 2.0])).values_at(2)[1] == {"loss": 2}
     assert plots.HistoryPlot().show({"a": [3, 2], "b": [1]}).values_at(1)[1] == {"a": 3, "b": 1}
+    frame = pd.DataFrame({"a": [3, 2]})
+    assert plots.HistoryPlot().show(frame).values_at(2)[1] == {"a": 2}
+    assert plots.HistoryPlot().show(frame["a"]).values_at(2)[1] == {"loss": 2}
 
 
 def test_the_example_notebook_runs_and_each_cell_shows_something():
@@ -133,3 +153,21 @@ def test_the_example_notebook_runs_and_each_cell_shows_something():
     scores, answers, folds = shown[3:]
     assert (len(scores), scores[-1] > 0.95, folds.min() > 0.9) == (20, True, True)
     assert np.trace(answers) > 0.95 * answers.to_numpy().sum()
+
+
+@pytest.mark.parametrize(
+    ("slip", "told"),
+    [
+        (lambda net, _: nn.fit(net, X, X[:, 0], optimizer=nn.adam), "such as nn.adam"),
+        (lambda net, _: nn.fit(net, X, X[:, 0], loss="mse"), "such as nn.cross_entropy"),
+        (lambda net, _: plots.DataPlot().show(X, QUADRANT, net), r"show\(\(X, y\), net"),
+        (lambda _, frame: nn.data.guess_plan(frame), "read_table"),
+        (lambda _, frame: nn.data.prepare(frame), "takes a Dataset"),
+        (lambda _, frame: model_of(nn.read_table(frame)).predict("a.csv"), "read_table"),
+        (lambda _, frame: model_of(nn.read_table(frame)).predict(frame.iloc[0]), r"use \[row"),
+        (lambda net, f: nn.Model(net, model_of(nn.read_table(f)).preparation), "takes 2 inputs"),
+    ],
+)
+def test_a_beginners_slip_is_told_what_to_write(frame, slip, told):
+    with pytest.raises((TypeError, ValueError), match=told):
+        slip(nn.mlp([2, 1]), frame)

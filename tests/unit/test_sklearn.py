@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.datasets import load_diabetes, load_wine
+from sklearn.ensemble import BaggingClassifier
 from sklearn.feature_selection import SelectKBest
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
@@ -13,6 +14,7 @@ from sklearn.utils.estimator_checks import check_estimator
 from visit import File, Visit
 
 import nn
+from nn import plots
 from nn.sklearn import Classifier, Regressor
 
 
@@ -27,6 +29,11 @@ def test_the_defaults_work_in_a_pipeline_and_in_cross_validation():
     pipeline = make_pipeline(SelectKBest(k=10), Classifier())
     assert cross_val_score(pipeline, *load_wine(return_X_y=True), cv=3).mean() > 0.93
     assert cross_val_score(Regressor(), *load_diabetes(return_X_y=True), cv=3).mean() > 0.4
+
+
+def test_it_works_in_an_ensemble():
+    ensemble = BaggingClassifier(Classifier(epochs=10), n_estimators=5, random_state=0)
+    assert ensemble.fit(*load_wine(return_X_y=True)).score(*load_wine(return_X_y=True)) > 0.95
 
 
 def test_a_search_can_vary_the_options():
@@ -45,7 +52,11 @@ def test_it_trains_as_the_page_does_and_its_model_opens_there(kind, load):
     assert fitted.model_.network == visit.do("train").network
     copied = pickle.loads(pickle.dumps(fitted))
     assert np.array_equal(copied.predict(frame.iloc[:, :3]), fitted.predict(frame.iloc[:, :3]))
-    assert Visit().do("model", "", File(fitted.model_.to_json())).network == visit.network
+    opened = Visit().do("model", "", File(fitted.model_.to_json()))
+    assert opened.do("upload", "", File(frame.to_csv(index=False))).network == visit.network
+    assert opened.number("train-score") == visit.number("train-score")
+    ours = plots.DataPlot().show((frame.iloc[:, :3], frame["target"]), fitted).pixels()
+    assert np.array_equal(ours, plots.DataPlot().show(visit.lab.problem, visit.network).pixels())
 
 
 @pytest.mark.parametrize("option", [{"rate": -1}, {"activation": "cube"}, {"layers": (0, 3)}])

@@ -8,13 +8,13 @@ from visit import Visit
 
 import nn
 from nn.data.problem import folds
+from nn.data.steps import finished
 from nn.lab.engine import build, races
-from nn.lab.engine.jobs import finished
 from nn.lab.engine.run import Run
 
 X = np.random.default_rng(0).normal(size=(37, 3))
 CLASSES = X.argmax(axis=1)
-SEEDS = range(3, 8)
+SEEDS = np.arange(3, 8)
 
 
 @pytest.mark.parametrize(
@@ -67,6 +67,8 @@ def test_one_that_diverges_does_not_stop_the_rest():
     [
         (lambda net: nn.stack([net, nn.mlp([3, 2, 1])]), "same sizes"),
         (lambda _: nn.stack([]), "same sizes"),
+        (lambda net: nn.stack([net] * 2) >> nn.mlp([1, 1]), "only to a stack"),
+        (lambda net: nn.Model(nn.stack([net]), None), "one network"),
         (nn.unstack, "not a stack"),
         (lambda net: nn.fit(net, X, X[:, 0], seed=[1, 2]), "several seeds"),
         (lambda net: nn.fit(nn.stack([net] * 3), X, X[:, 0], seed=[1, 2]), "several seeds"),
@@ -97,8 +99,7 @@ def test_seeds_and_folds_end_as_the_pages_own_runs_do(link):
     split = [races.Entrant(settings, build.problem_for(settings, rows=part)) for part in parts]
     assert all(map(races.can_be_stacked, seeds + split))
     for entrants in (seeds, split):
-        with np.errstate(all="ignore"):
-            finishes = finished(races.racing(entrants, lab.epochs))
+        finishes = finished(races.racing(entrants, lab.epochs))
         for entrant, finish in zip(entrants, finishes, strict=True):
             run = Run(*entrant)
             run.advance(lab.epochs * run.rows, settle=settings.epochs is None)

@@ -27,6 +27,8 @@ _FEWEST_TO_STAND_OUT = 8  # different numbers
 
 def guess_plan(table: Table, target: str | int | None = None) -> Plan:
     """`target` is a column's name or index. Without it, see whether the plan `is_settled`."""
+    if not isinstance(table, Table):
+        raise TypeError("guess_plan takes a Table: use nn.read_table first")
     reasons = [_why_useless(table, index) for index in range(len(table.columns))]
     settled = settled_target(table, reasons) if target is None else _index_of(table, target)
     aim = likely_targets(table, reasons)[0] if settled is None else settled

@@ -8,16 +8,18 @@ from pathlib import Path
 
 import numpy as np
 
+from nn.data.steps import finished
 from nn.data.tables.columns import Gatherer
+from nn.data.tables.frames import Frame, frame_rows
 from nn.data.tables.options import Options, lines_text
 from nn.data.tables.rows import SUMMING_UP, Body
 from nn.data.tables.table import (
     Block,
     Column,
-    Frame,
     LimitError,
     MisreadError,
     Row,
+    Rows,
     Table,
     TableError,
     check_bytes,
@@ -46,9 +48,9 @@ def read_table(
     What is not given is guessed. `header` is the number of rows that hold names. `skip` is a number
     of lines at the top, or a list of lines, counted from 1. `missing` has codes such as -999.
     """
-    if isinstance(path, Frame):  # it has been read already, so its layout is not in doubt
-        data, header, skip = path.to_csv(index=False).encode(), path.columns.nlevels, skip or 0
-        encoding, separator, decimal = "utf-8", ",", "."
+    data: bytes | Rows
+    if isinstance(path, Frame):  # whose layout and numbers are not in doubt
+        data, skip, decimal = frame_rows(path), skip or 0, decimal or "."
     else:
         check_bytes(Path(path).stat().st_size)
         data = Path(path).read_bytes()
@@ -64,16 +66,10 @@ def read_table(
         tuple(map(str, codes)),
         usual_missing,
     )
-    steps = reading(data, options)
-    while True:
-        try:
-            next(steps)
-        except StopIteration as done:
-            table: Table = done.value
-            return table
+    return finished(reading(data, options))
 
 
-def reading(data: bytes, options: Options) -> Generator[float, None, Table]:
+def reading(data: bytes | Rows, options: Options) -> Generator[float, None, Table]:
     """Yields the share that is done, and returns the table."""
     body = Body(data, options)
     try:

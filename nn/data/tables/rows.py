@@ -9,7 +9,7 @@ from nn.data import cells
 from nn.data.tables.formats import rows_of
 from nn.data.tables.layout import Layout, find_layout
 from nn.data.tables.options import Options, lines_text, spans_in
-from nn.data.tables.table import Block, Preview, Row, TableError, check_size
+from nn.data.tables.table import Block, Preview, Row, Rows, TableError, check_size
 from nn.data.text import excerpt
 
 SUMMING_UP = "summing up the rows above"
@@ -26,12 +26,12 @@ class Body:
 
     def __init__(
         self,
-        data: bytes,
+        data: bytes | Rows,
         options: Options,
         every_row: bool = False,
         subtotals: Collection[int] = (),
     ) -> None:
-        self.source = source = rows_of(data, options)
+        self.source = source = data if isinstance(data, Rows) else rows_of(data, options)
         self._options, self._every_row, self._subtotals = options, every_row, subtotals
         self._skipped = defaultdict[str, list[int]](list)  # lines, by the reason
         self._short_rows = 0

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
-from typing import Any, NamedTuple, Protocol, runtime_checkable
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,16 +19,6 @@ MOST_CELLS = 50_000_000
 MOST_COLUMNS = 10_000
 
 Row = tuple[int, list[str]]  # its line in the file, and its cells
-
-
-@runtime_checkable
-class Frame(Protocol):
-    """What is used of a pandas DataFrame, so that nothing here imports pandas."""
-
-    columns: Any
-
-    def to_csv(self, *, index: bool) -> str: ...
-    def to_numpy(self, *, dtype: type, na_value: None) -> NDArray[Any]: ...
 
 
 class TableError(ValueError):

@@ -75,15 +75,6 @@ def in_part(
             return result
 
 
-def finished(steps: Generator[object, None, T]) -> T:
-    while True:
-        try:
-            next(steps)
-        except StopIteration as done:
-            result: T = done.value
-            return result
-
-
 class Background(Generic[T]):
     """Work for a view, which its `polish` moves on while the page rests."""
 

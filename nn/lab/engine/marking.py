@@ -4,9 +4,10 @@ import time
 from collections.abc import Generator
 from dataclasses import replace
 
+from nn.data.steps import finished
 from nn.lab.engine import build
 from nn.lab.engine.homework import OTHER_TABLE, achieved_by, departures
-from nn.lab.engine.jobs import Background, finished
+from nn.lab.engine.jobs import Background
 from nn.lab.engine.run import Run
 from nn.lab.engine.sources import Sources
 from nn.lab.settings import links

@@ -1,7 +1,7 @@
 """Many runs to their ends, for sweeps and folds. Small ones train together, as one stack."""
 
 import time
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -97,20 +97,10 @@ def _alone(entrant: Entrant, epochs: int) -> Racing:
 
 
 def _together(entrants: list[Entrant], epochs: int) -> Racing:
-    settings, problem = entrants[0]
-    field, rows = _Field(entrants), len(problem.train.rows)
-    deadline, finishes = time.perf_counter() + _SLICE, []
+    field, finishes = _Field(entrants, epochs), []
     with suppress(nn.DivergedError):  # all of them have
-        for update in field.updates(epochs):
-            if update.seen % rows == 0:
-                has_settled = settings.epochs is None and update.network == field.latest
-                field.note(update.seen // rows, update.network)
-                if has_settled:  # perceptrons that have all converged
-                    break
-            if time.perf_counter() > deadline:
-                yield update.seen / (epochs * rows)
-                deadline = time.perf_counter() + _SLICE
-        field.has_finished = True
+        while not field.has_finished:
+            yield field.advance(time.perf_counter() + _SLICE)
     for index, entrant in enumerate(entrants):
         finish = field.finish_of(index)
         # One that has diverged is run again by itself, for its last finite weights.
@@ -121,24 +111,39 @@ def _together(entrants: list[Entrant], epochs: int) -> Racing:
 class _Field:
     """A stack, with each of its networks' curves and the epoch that it is to keep."""
 
-    def __init__(self, entrants: list[Entrant]) -> None:
-        self._settings, self._problem = entrants[0]
-        self._entrants, self._loss = entrants, build.loss_for(*entrants[0])
-        self._choosing = _stacked([problem.choosing for _, problem in entrants])
+    def __init__(self, entrants: list[Entrant], epochs: int) -> None:
+        self._settings, problem = entrants[0]
+        self._entrants, self._loss = entrants, build.loss_for(self._settings, problem)
+        self._epochs, self._rows = epochs, len(problem.train.rows)
+        self._choosing = _stacked([each.problem.choosing for each in entrants])
         self._curves: list[dict[float, Result]] = [{} for _ in entrants]
         self._kept: dict[int, tuple[int, nn.Network]] = {}
         self.has_finished = False
-        self.note(0, nn.stack(build.network_for(*entrant) for entrant in entrants))
-
-    def updates(self, epochs: int) -> Iterator[nn.Update]:
-        train = _stacked([problem.train for _, problem in self._entrants])
-        seeds = [settings.seed for settings, _ in self._entrants]
-        options = build.training_for(self._settings, self._problem)
+        self._note(0, nn.stack(build.network_for(*entrant) for entrant in entrants))
+        train = _stacked([each.problem.train for each in entrants])
+        seeds = [each.settings.seed for each in entrants]
+        options = build.training_for(self._settings, problem)
         options["seed"] = seeds if len(set(seeds)) > 1 else seeds[0]
-        return nn.train(self.latest, train.inputs, train.targets, epochs=epochs, **options)
+        self._updates = nn.train(
+            self._latest, train.inputs, train.targets, epochs=epochs, **options
+        )
 
-    def note(self, epoch: int, stacked: nn.Network) -> None:
-        self.latest, output = stacked, stacked.layers[-1].activation
+    @np.errstate(over="ignore", invalid="ignore")
+    def advance(self, deadline: float) -> float:
+        """Returns the share that is done."""
+        for update in self._updates:
+            if update.seen % self._rows == 0:
+                have_converged = self._settings.epochs is None and update.network == self._latest
+                self._note(update.seen // self._rows, update.network)
+                if have_converged:
+                    break
+            if time.perf_counter() > deadline:
+                return update.seen / (self._epochs * self._rows)
+        self.has_finished = True
+        return 1
+
+    def _note(self, epoch: int, stacked: nn.Network) -> None:
+        self._latest, output = stacked, stacked.layers[-1].activation
         inputs, sums, outputs = stacked.forward(self._choosing.inputs)[-1]
         for index, (_, problem) in enumerate(self._entrants):
             last, curve = Pass(inputs, sums[index], outputs[index]), self._curves[index]
@@ -149,7 +154,7 @@ class _Field:
                 self._kept[index] = epoch, stacked
 
     def finish_of(self, index: int) -> Finish | None:
-        if not self.has_finished or np.isnan(self.latest.layers[0].weights[index]).any():
+        if not self.has_finished or np.isnan(self._latest.layers[0].weights[index]).any():
             return None
         (epoch, stacked), curve = self._kept[index], self._curves[index]
         return Finish(member(stacked, index), curve[epoch], curve)

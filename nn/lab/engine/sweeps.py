@@ -84,8 +84,7 @@ class Sweeper:
                 entrants = [Entrant(each, self._problem) for each in settings]
                 self._in_hand = len(sweep.traces), Background(racing(entrants, sweep.epochs))
             heat = self._in_hand[1]
-            with np.errstate(over="ignore", invalid="ignore"):
-                heat.go_on()
+            heat.go_on()
             if heat.result is None:
                 sweep = replace(sweep, runs_in_hand=heat.share * len(seeds))
                 continue

@@ -111,7 +111,7 @@ def _obstacle(network: nn.Network, targets: Array, loss: nn.Loss) -> str:
         return f"Layer {hidden.index(nn.step) + 1} has step units, whose slope passes no gradient."
     if not loss.suits(output):
         return "Cross-entropy needs a sigmoid or softmax output. Change that, or the loss."
-    if any(layer.activation is nn.softmax and len(layer.weights) == 1 for layer in network.layers):
+    if any(layer.activation is nn.softmax and layer.units == 1 for layer in network.layers):
         return "Softmax over one neuron is always 1. Give that layer two or more."
     if output is nn.step and not np.isin(targets, (0, 1)).all():
         return "Step units need targets that are 0 or 1."

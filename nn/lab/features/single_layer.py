@@ -108,7 +108,7 @@ def _solved(lab: Lab, network: nn.Network) -> Fact:
 
 def _weights(network: nn.Network) -> str:
     (layer,) = network.layers
-    if len(layer.weights) > 1 or layer.weights.size > _MOST_LISTED:
+    if layer.units > 1 or layer.weights.size > _MOST_LISTED:
         return ""
     weights = ", ".join(brief(weight, 3) for weight in layer.weights[0].round(12))
     if layer.bias is None:

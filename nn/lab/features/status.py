@@ -26,7 +26,8 @@ def show(lab: Lab, screen: Screen) -> None:
     found = advice.finding(lab)
     remedy = advice.remedy(lab) if message == found.fact else None
     screen.put("advice", remedy.label if remedy else "", hidden=not remedy, data_arg=found.cause)
-    screen.put("hint", html() if message or (lab.job and lab.job.label) else _hint(lab))
+    if not (lab.job and lab.job.label):
+        screen.put("hint", html() if message else _hint(lab))
 
 
 def show_job(lab: Lab, screen: Screen) -> None:

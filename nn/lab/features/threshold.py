@@ -3,9 +3,10 @@
 from dataclasses import replace
 from functools import partial
 
+from nn.data.steps import finished
 from nn.lab.context import Lab
 from nn.lab.engine import verdict
-from nn.lab.engine.jobs import RefusalError, finished
+from nn.lab.engine.jobs import RefusalError
 from nn.lab.state import State
 from nn.lab.transitions import paused, with_tab, with_view
 from nn.lab.ui.screen import Screen

@@ -10,6 +10,7 @@ from nn.plots.theme import MARKERS, marker
 Content: TypeAlias = "str | Iterable[Content]"
 
 LONGEST_TEXT = 2000  # a cell or a name can be of any length
+_MOST_BARS = 10
 READ_OUT = ("aria-label", "title")
 
 
@@ -63,10 +64,10 @@ def table(heads: Iterable[str], rows: Iterable[Iterable[str]]) -> Html:
     return tag("table.listing", tag("thead", head), tag("tbody", body))
 
 
-def bars(labels: Sequence[str], shares: Iterable[float], most: int = 10) -> Html:
+def bars(labels: Sequence[str], shares: Iterable[float]) -> Html:
     """Each class's probability, in the classes' order; of many classes, only the likeliest."""
     pairs = list(zip(labels, shares, strict=True))
-    least = sorted(share for _, share in pairs)[-most:][0]
+    least = sorted(share for _, share in pairs)[-_MOST_BARS:][0]
     return html(
         tag(
             "div",
@@ -74,7 +75,7 @@ def bars(labels: Sequence[str], shares: Iterable[float], most: int = 10) -> Html
             tag("i", style=f"--share:{share:.1%}"),
             tag("b", f"{share:.0%}"),
         )
-        for label, share in [pair for pair in pairs if pair[1] >= least][:most]
+        for label, share in [pair for pair in pairs if pair[1] >= least][:_MOST_BARS]
     )
 
 

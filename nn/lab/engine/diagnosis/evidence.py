@@ -10,7 +10,7 @@ import nn
 from nn.arrays import Array
 from nn.data import Problem
 from nn.data.problem import Samples
-from nn.lab.engine.jobs import finished
+from nn.data.steps import finished
 from nn.lab.engine.run import Run
 from nn.lab.engine.signals import LayerSignals, signals_of, some_rows
 from nn.lab.settings.declarations import SETTINGS

@@ -63,7 +63,7 @@ def on_halt(lab: Lab, *_: str) -> State:
 
 def on_success(lab: Lab, _: str, text: str) -> State:
     try:
-        return selected(lab.state, success=Number(0, 100).read(text.strip("% ")))
+        return selected(lab.state, success=Number(1, 100).read(text.strip("% ")))
     except ValueError as error:
         raise RefusalError(f"The mark for success must be {error}.") from None
 
@@ -101,7 +101,7 @@ def show(lab: Lab, screen: Screen) -> None:
 
     def paint(plot: HistoryPlot) -> None:
         # One runaway must not flatten all the rest.
-        ceiling = 3 * max((trace.loss[0] for trace in sweep.traces), default=0) + 1
+        ceiling = 2 * float(np.median([trace.loss[0] for trace in sweep.traces] or [0])) + 1
         curves = list(_medians(sweep, selection.measure, plot.theme))
         plot.show(
             curves, axis, sweep.epochs, ceiling=ceiling if selection.measure == "loss" else np.inf
@@ -156,14 +156,21 @@ def _cells(sweep: Sweep, traces: tuple[Trace, ...], success: float) -> list[Cont
 
 
 def _spread(values: Array, written: Callable[[float], str]) -> Html:
-    low, median, high = map(written, np.percentile(values, (0, 50, 100)))
-    return html(median, tag("small", f"{low} to {high}"))
+    ends = np.percentile(values, (0, 50, 100))
+    low, median, high = (written(each) if abs(each) < 1e6 else _ran_away(each) for each in ends)
+    return html(median, tag("small", f"{low} to {high}") if abs(ends).min() < 1e6 else "")
+
+
+def _ran_away(value: float) -> str:
+    """Its digits would tell nothing, and fill the table."""
+    return "over 10⁶" if value > 0 else "under −10⁶"
 
 
 def _winner(sweep: Sweep) -> str:
     """Seed against seed, by the final loss. A perceptron's grows with its rate, so by mistakes."""
-    seeds = min(map(len, traces_by_variant(sweep).values()))
-    if len(sweep.labels) == 1 or seeds < 2:
+    variants = [(label, traces) for label, traces in traces_by_variant(sweep).items() if traces]
+    seeds = min((len(traces) for _, traces in variants), default=0)
+    if len(variants) == 1 or seeds < 2:
         return ""
     by_mistakes = sweep.choices.get("rule") == "perceptron"
 
@@ -171,7 +178,6 @@ def _winner(sweep: Sweep) -> str:
         loss, score = trace.final
         return np.inf if trace.diverged else 1 - score if by_mistakes else loss
 
-    variants = traces_by_variant(sweep).items()
     errors = {label: np.array([*map(error, traces[:seeds])]) for label, traces in variants}
     medians = {label: float(np.median(each)) for label, each in errors.items()}
     best, second = sorted(medians, key=medians.__getitem__)[:2]
@@ -220,6 +226,7 @@ def _show_boundaries(lab: Lab, sweep: Sweep, screen: Screen) -> None:
         _, label, start, traces = rows[place[0]]
         loss, score = traces[place[1]].final
         result = f"loss {brief(loss, 2)}, score {formats.share(score, sweep.is_regression)}"
+        result = "diverged" if traces[place[1]].diverged else result
         return [label, f"Seed {start + place[1] + 1}: {result}"]
 
     screen.put("boundaries-frame", style=f"--rows:{len(rows)}")

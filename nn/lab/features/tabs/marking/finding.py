@@ -16,7 +16,7 @@ _LINK = re.compile(
     r"|https?://[^\s#]*+(?!#(?:handin|work)=)(?:(?!https?:)\S)*",
     re.ASCII,
 )
-_ADDRESS = re.compile(r"(https?://|#)[^\s,;]*")
+_ADDRESS = re.compile(r"(https?://|#)\S*")
 _BROKEN = "Broken link: it has been cut short or altered."
 _FOREIGN = "Not a hand-in: Hand in did not make this link."
 _UNFINISHED = "Not a hand-in: it was copied from the address bar, which lacks the training."

@@ -21,6 +21,7 @@ from nn.plots.base import short
 
 _TITLES = {"gradient": "gradient", "update": "update ÷ weights"}
 _REACH = 5  # marks to either side, of a running median
+_DIVERGED = "The weights ran away, too suddenly for the gradients here to show all of it."
 _BINS = 24
 _WORRYING = 0.5  # of a layer, saturated or dead
 
@@ -47,7 +48,8 @@ def show(lab: Lab, screen: Screen) -> None:
     held = lab.steady, colours, None if lab.is_moving else key
     table, summary = lab.memo("layers", held, lambda: _readings(lab, sizes, colours))
     screen.put("layer-signals", table)
-    screen.put("layer-summary", summary)
+    has_diverged = isinstance(run.failure, nn.DivergedError)
+    screen.put("layer-summary", _DIVERGED if has_diverged else summary)
     rows = formats.count(len(some_rows(lab.problem, lab.network).rows), "training row")
     screen.put("layer-rows", rows)
 
