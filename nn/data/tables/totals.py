@@ -57,9 +57,10 @@ def count_summaries(tail: Sequence[list[str]], gatherers: Sequence[Gatherer]) ->
         for index in figures[:_COLUMNS_JUDGED]:
             mark, above = column(index)
             *found, stated = (cells.any_quantity(r[index], mark) for r in (*between, row))
-            values = np.append(above, [each.value for each in found if each])
             assert stated is not None
-            agreeing += _agrees(stated.value, values, named)
+            if named or _stands_out(stated.value, above[:_CELLS_LOOKED_AT]):  # before the long part
+                values = np.append(above, [each.value for each in found if each])
+                agreeing += _agrees(stated.value, values, named)
         return 2 * agreeing > len(figures[:_COLUMNS_JUDGED])
 
     for count in range(len(tail), 0, -1):
@@ -88,10 +89,14 @@ def subtotals_in(table: Table) -> frozenset[int]:
     return frozenset(found)
 
 
+def _stands_out(stated: float, values: Array) -> bool:
+    return bool(abs(stated) > 2 * np.abs(values).max(initial=0))
+
+
 def _agrees(stated: float, values: Array, named: list[Statistic]) -> bool:
     if len(values) < 2:
         return False
     rounding = 0.501 * 10.0 ** min(int(Decimal(repr(stated)).normalize().as_tuple().exponent), 0)
-    stands_out = len(values) >= _FEWEST_UNLABELLED and abs(stated) > 2 * np.abs(values).max()
+    stands_out = len(values) >= _FEWEST_UNLABELLED and _stands_out(stated, values)
     statistics: list[Statistic] = [*named, np.sum] if stands_out else named
     return any(abs(each(values) - stated) <= rounding + 1e-4 * abs(stated) for each in statistics)
