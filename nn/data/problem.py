@@ -170,7 +170,7 @@ def _parted(
         return rows, rows[:0]
     random, is_kept = np.random.default_rng(seed), np.zeros(len(rows), dtype=bool)
     groups = dataset.targets[rows] if dataset.classes else np.zeros(len(rows))
-    for group in np.unique(groups):
+    for group in range(max(len(dataset.classes), 1)):
         members = random.permutation(np.flatnonzero(groups == group))
         is_kept[members[: max(1, round(share * len(members)))]] = True
     return rows[is_kept], rows[~is_kept]
