@@ -64,11 +64,14 @@ def test_axe_finds_no_violation_in_light_or_dark(new_tab, tmp_path):
     unpack(*AXE, ["axe.min.js"], tmp_path)
     lab = new_tab().open("")
     lab.page.evaluate((tmp_path / "axe.min.js").read_text("utf-8"))
-    found = set()
+    found, schemes = set(), list(RULES)
     for scene in tour(lab):
-        for scheme, rules in RULES.items():
+        schemes.reverse()  # each change of theme draws every plot again
+        for scheme in schemes:
             lab.page.emulate_media(color_scheme=scheme)
-            found |= {(*each, scene, scheme) for each in lab.page.evaluate(VIOLATIONS, rules)}
+            found |= {
+                (*each, scene, scheme) for each in lab.page.evaluate(VIOLATIONS, RULES[scheme])
+            }
     assert sorted(found) == []
 
 

@@ -188,7 +188,7 @@ def test_plots_and_history_download(trained):
 
 
 def test_mnist_learns_and_reads_the_pad(lab):
-    lab.open("dataset=mnist").train()
+    lab.open("dataset=mnist&speed=max").train()
     assert lab.number("test-score") >= 0.95
     assert count_of(lab.pixels("plot-data"), LIGHT.ink) > 200  # the digits that it gets wrong
     box, read = lab["pad"].bounding_box(), []

@@ -38,7 +38,8 @@ def test_the_perceptron_fails_on_xor_and_the_mlp_solves_it(lab):
     assert [red > blue for red, _, blue in corners] == [False, True, True, False]
 
 
-@pytest.mark.parametrize("dataset", SOURCES)
+# test_own_data.py trains on MNIST, and asks more of it.
+@pytest.mark.parametrize("dataset", [name for name in SOURCES if name != "mnist"])
 def test_each_dataset_is_learned_with_its_defaults(lab, dataset):
     lab.open("speed=max").pick(dataset).train()
     score = lab.number("train-score" if dataset == "drawn" else "test-score")
